@@ -1,0 +1,103 @@
+#!/bin/bash
+# packages.sh SET...: installs whatever those sets need and this machine lacks.
+set -euo pipefail
+PATH=$PATH:/usr/sbin:/sbin:/usr/libexec
+
+# A probe is a command, pc:MODULE or so:LIBRARY; of several, one is enough.
+# Debian's -core packages of MariaDB hold no system service.
+TABLE='
+build          cc                           gcc                 gcc                        to compile
+build          /usr/include/stdio.h         libc6-dev           glibc-devel                to compile
+build          make                         make                make                       to build
+build,test     pkg-config                   pkg-config          pkgconf-pkg-config         to find libraries
+build          pc:mysqlclient,pc:libmariadb libmariadb-dev      mariadb-connector-c-devel  to read the accounting database
+build          pc:zlib                      zlib1g-dev          zlib-devel                 to inflate job summaries
+build          pc:json-c                    libjson-c-dev       json-c-devel               to parse job summaries
+database,slurm mariadbd                     mariadb-server-core mariadb-server             to run a private database
+database,slurm mariadb                      mariadb-client-core mariadb                    to fill the private database
+test           pc:cmocka                    libcmocka-dev       libcmocka-devel            for unit tests
+test           jq                           jq                  jq                         to check JSON
+test           openssl                      openssl             openssl                    to make TLS certificates
+test           script                       bsdutils            /usr/bin/script            to test on a terminal
+test           cmp                          diffutils           diffutils                  to compare output
+lint           clang-format                 clang-format        clang-tools-extra          to check the layout of C
+lint           clang-tidy                   clang-tidy          clang-tools-extra          to check C
+lint           shellcheck                   shellcheck          ShellCheck                 to check scripts
+lint           groff                        groff-base          groff-base                 to check man pages
+slurm          ip                           iproute2            iproute                    to set up a private network
+slurm          ssh                          openssh-client      openssh-clients            to reach test nodes
+slurm          so:libmariadb.so.3           libmariadb3         mariadb-connector-c        for slurmdbd
+slurm          so:libhwloc.so.15            libhwloc15          hwloc-libs                 for slurmd
+slurm          so:libnuma.so.1              libnuma1            numactl-libs               for slurmd
+slurm          so:libdbus-1.so.3            libdbus-1-3         dbus-libs                  for slurmd
+slurm          so:libreadline.so.8          libreadline8        readline                   for sacctmgr
+slurm          so:libwrap.so.0              libwrap0            tcp_wrappers-libs          for sshd
+bench          hyperfine                    hyperfine           hyperfine                  to time commands
+bench          /usr/bin/time                time                time                       to measure peak memory
+'
+
+die() { echo "packages.sh: $*" >&2; exit 1; }
+has() { command -v "$1" >/dev/null; }
+
+found() {
+	local probe
+	for probe in ${1//,/ }; do
+		case $probe in
+		# Without pkg-config nobody can tell, so the question waits for the second round.
+		pc:*) ! has pkg-config || pkg-config --exists "${probe#pc:}" ;;
+		so:*) [[ ${libraries:=$(ldconfig -p)} == *"${probe#so:} "* ]] ;;
+		/*) [ -e "$probe" ] ;;
+		*) has "$probe" ;;
+		esac && return
+	done
+	return 1
+}
+
+# Prints "PACKAGE WHY" lines.
+missing() {
+	local sets probes apt dnf why set
+	while read -r sets probes apt dnf why; do
+		for set; do
+			[[ ,$sets, == *,"$set",* ]] || continue
+			found "$probes" || if has apt-get; then echo "$apt $why"; else echo "$dnf $why"; fi
+			break
+		done
+	done <<<"$TABLE"
+}
+
+install_packages() {
+	local sudo=()
+	if [ "$EUID" != 0 ]; then
+		has sudo || die "there is no sudo: ask an administrator to install $*"
+		sudo=(sudo)
+	fi
+	if has apt-get; then
+		# One broken repository should not stop what the others can supply.
+		"${sudo[@]}" apt-get -qq update || true
+		"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+			apt-get -qq -o DPkg::Lock::Timeout=120 install --no-install-recommends --no-remove "$@"
+	elif has dnf; then
+		"${sudo[@]}" dnf -qy install "$@"
+	else
+		die "there is neither apt nor dnf: install the equivalents of $*"
+	fi
+}
+
+[ $# -gt 0 ] || die "usage: packages.sh SET..."
+for set; do
+	grep -qE "^([a-z]+,)*${set}[, ]" <<<"$TABLE" || die "there is no set named '$set'"
+done
+
+for _ in 1 2; do
+	wanted=$(missing "$@")
+	[ -n "$wanted" ] || exit 0
+	echo "Installing missing packages:"
+	packages=()
+	while read -r package why; do
+		printf '  %-26s %s\n' "$package" "$why"
+		packages+=("$package")
+	done <<<"$wanted"
+	install_packages "${packages[@]}"
+done
+wanted=$(missing "$@")
+[ -z "$wanted" ] || die "still missing: $wanted"
