@@ -1,0 +1,59 @@
+/* load CPU_SECONDS MEM_MIB WALL_SECONDS: a job whose true usage is known.
+ * Each argument may be a comma list indexed by task rank; the last entry repeats. */
+#ifndef _POSIX_C_SOURCE
+#define _POSIX_C_SOURCE 200809L
+#endif
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { MIB = 1024 * 1024, SMALLEST_PAGE = 4096 };
+
+static double pick(const char *list)
+{
+	const char *rank = getenv("SLURM_PROCID");
+
+	for (long i = rank ? strtol(rank, NULL, 10) : 0; i > 0 && strchr(list, ','); i--)
+		list = strchr(list, ',') + 1;
+	return strtod(list, NULL);
+}
+
+static double seconds(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+int main(int argc, char **argv)
+{
+	if (argc != 4) {
+		fputs("usage: load CPU_SECONDS MEM_MIB WALL_SECONDS\n", stderr);
+		return 2;
+	}
+
+	const struct timespec nap = { .tv_nsec = 50000000 };
+	double cpu = pick(argv[1]);
+	size_t bytes = (size_t)(pick(argv[2]) * MIB);
+	double end = seconds(CLOCK_MONOTONIC) + pick(argv[3]);
+	char *memory = malloc(bytes + 1);
+
+	if (!memory) {
+		perror("load");
+		return 1;
+	}
+	/* Only pages that were written to are resident. */
+	for (size_t i = 0; i < bytes; i += SMALLEST_PAGE)
+		((volatile char *)memory)[i] = 1;
+	/* Reading this clock is a system call, so counting in between keeps the load in user time. */
+	while (seconds(CLOCK_PROCESS_CPUTIME_ID) < cpu)
+		for (volatile int i = 0; i < 1000000; i++)
+			continue;
+	while (seconds(CLOCK_MONOTONIC) < end)
+		nanosleep(&nap, NULL);
+	free(memory);
+	return 0;
+}
