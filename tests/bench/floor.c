@@ -52,8 +52,9 @@ int main(int argc, char **argv)
 	turn_tls_off(db);
 	mysql_options(db, MYSQL_SET_CHARSET_NAME, "utf8mb4");
 
-	const bool ok = mysql_real_connect(db, "localhost", argv[2], argv[3], argv[4], 0, argv[1],
-					   0) && run_and_discard(db, argv[5]);
+	const bool ok =
+		mysql_real_connect(db, "localhost", argv[2], argv[3], argv[4], 0, argv[1], 0) &&
+		run_and_discard(db, argv[5]);
 
 	if (!ok)
 		fprintf(stderr, "floor: %s\n", mysql_error(db));

@@ -46,8 +46,17 @@ enum { STATEMENT_BYTES = 1 << 19, ROW_BYTES = 1 << 12, MAX_RERUNS = 1024, TEXT_B
 enum { BATCH_STEP = -5, EXTERN_STEP = -4, OUT_OF_MEMORY_STATUS = 253, KILLED_STATUS = 15 };
 
 enum state {
-	PENDING = 0, RUNNING = 1, COMPLETED = 3, CANCELLED = 4, FAILED = 5, TIMEOUT = 6,
-	NODE_FAIL = 7, PREEMPTED = 8, OUT_OF_MEMORY = 11, REQUEUED = 1024, RESIZING = 8192
+	PENDING = 0,
+	RUNNING = 1,
+	COMPLETED = 3,
+	CANCELLED = 4,
+	FAILED = 5,
+	TIMEOUT = 6,
+	NODE_FAIL = 7,
+	PREEMPTED = 8,
+	OUT_OF_MEMORY = 11,
+	REQUEUED = 1024,
+	RESIZING = 8192
 };
 
 struct shape {
@@ -58,8 +67,8 @@ struct shape {
 };
 
 static const struct shape shapes[] = {
-	{ "even", false, false, 20, 32, 8 * HOUR, 10, 16, 45, 3 },
-	{ "bursty", true, true, 30, 1500, 10 * MINUTE, 25, 128, 70, 5 },
+	{"even", false, false, 20, 32, 8 * HOUR, 10, 16, 45, 3},
+	{"bursty", true, true, 30, 1500, 10 * MINUTE, 25, 128, 70, 5},
 };
 
 struct random {
@@ -171,8 +180,7 @@ static unsigned log_between(struct random *random, unsigned low, unsigned high)
 	return between(random, from, smaller(2 * from, high));
 }
 
-__attribute__((format(printf, 1, 2)))
-static struct text text_of(const char *format, ...)
+__attribute__((format(printf, 1, 2))) static struct text text_of(const char *format, ...)
 {
 	struct text text;
 	va_list arguments;
@@ -183,8 +191,8 @@ static struct text text_of(const char *format, ...)
 	return text;
 }
 
-__attribute__((format(printf, 2, 3)))
-static void add(struct insert *insert, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void add(struct insert *insert, const char *format,
+						      ...)
 {
 	const size_t room = sizeof(insert->rows) - insert->length;
 	va_list arguments;
@@ -232,11 +240,13 @@ static struct text account_name(unsigned account)
 static void print_users_and_accounts(void)
 {
 	printf("INSERT IGNORE INTO user_table (creation_time,name,admin_level) VALUES\n"
-	       "(%d,'root',3)", YEAR_START);
+	       "(%d,'root',3)",
+	       YEAR_START);
 	for (unsigned user = 0; user < USERS; user++)
 		printf(",\n(%d,'%s',1)", YEAR_START, user_name(user).chars);
 	printf(";\nINSERT IGNORE INTO acct_table (creation_time,name,description,organization) "
-	       "VALUES\n(%d,'root','root','root')", YEAR_START);
+	       "VALUES\n(%d,'root','root','root')",
+	       YEAR_START);
 	for (unsigned account = 0; account < ACCOUNTS; account++)
 		printf(",\n(%d,'%s','group','lab')", YEAR_START, account_name(account).chars);
 	puts(";");
@@ -261,7 +271,8 @@ static void print_update_if_column_exists(const char *column, const char *assign
 	printf("SET @update = IF(EXISTS(SELECT 1 FROM information_schema.columns WHERE "
 	       "table_schema = DATABASE() AND table_name = 'alpha_assoc_table' AND "
 	       "column_name = '%s'), \"UPDATE alpha_assoc_table SET %s\", 'DO 0');\n"
-	       "PREPARE statement FROM @update;\nEXECUTE statement;\n", column, assignments);
+	       "PREPARE statement FROM @update;\nEXECUTE statement;\n",
+	       column, assignments);
 }
 
 /* No column for the account tree is in every release, so the server picks those it has. */
@@ -280,7 +291,8 @@ static void print_account_tree(void)
 		 "id_parent = IF(acct = 'root', user != '', "
 		 "IF(user = '', %d, %d + RIGHT(acct, 2))), "
 		 "lineage = CONCAT('/', IF(acct = 'root', '', CONCAT(acct, '/')), "
-		 "IF(user = '', '', CONCAT('0-', user, '/')))", ROOT_ASSOC, FIRST_ACCOUNT_ASSOC);
+		 "IF(user = '', '', CONCAT('0-', user, '/')))",
+		 ROOT_ASSOC, FIRST_ACCOUNT_ASSOC);
 	print_update_if_column_exists("lineage", assignments);
 }
 
@@ -315,7 +327,7 @@ static struct usage usage_of_average_task(struct random *random, const struct jo
 	const uint64_t cpu_seconds = (uint64_t)(step->end - step->start) * script->cpus_per_node;
 	const unsigned mem_percent = step->state == OUT_OF_MEMORY ? 100 : script->mem_percent;
 	const unsigned tasks_per_node = step->tasks / step->nodes;
-	struct usage usage = { 0 };
+	struct usage usage = {0};
 
 	if (step->does_the_work) {
 		usage.cpu_ms = cpu_seconds * script->cpu_percent * between(random, 850, 1000) / 100;
@@ -361,8 +373,8 @@ static void add_task_and_node_ids(struct insert *insert, const struct step *step
 {
 	const unsigned node = task / (step->tasks / step->nodes);
 
-	add(insert, ",'1=%u,2=%u,6=%u,7=%u,8=%u','1=%u,2=%u,3=%u,6=%u,7=%u,8=%u'",
-	    task, task, task, task, task, node, node, node, node, node, node);
+	add(insert, ",'1=%u,2=%u,6=%u,7=%u,8=%u','1=%u,2=%u,3=%u,6=%u,7=%u,8=%u'", task, task, task,
+	    task, task, node, node, node, node, node, node);
 	add(insert, ",'6=%u','3=%u,6=%u'", task, node, node);
 }
 
@@ -419,9 +431,13 @@ static void add_step(struct year *year, const struct job *job, const struct step
 /* Slurm addresses the end of a step that spans a resize to the new row, where it is lost. */
 static struct step step_lasting_to_the_end(const struct job *job, int id, unsigned nodes)
 {
-	struct step step = { .id = id, .nodes = nodes, .tasks = nodes, .start = job->start,
-			     .end = job->end, .state = job->state,
-			     .exit_status = job->exit_status };
+	struct step step = {.id = id,
+			    .nodes = nodes,
+			    .tasks = nodes,
+			    .start = job->start,
+			    .end = job->end,
+			    .state = job->state,
+			    .exit_status = job->exit_status};
 
 	if (job->state == RUNNING || job->state == RESIZING) {
 		step.state = RUNNING;
@@ -443,8 +459,9 @@ static struct step srun_step(const struct job *job, unsigned number)
 	struct step step = step_lasting_to_the_end(job, (int)number, script->nodes);
 
 	step.does_the_work = true;
-	step.tasks = script->nodes > 1 || script->mem_per_cpu ?
-		     script->nodes * script->cpus_per_node : 1;
+	step.tasks = script->nodes > 1 || script->mem_per_cpu
+			     ? script->nodes * script->cpus_per_node
+			     : 1;
 	step.start += (unsigned)(seconds * number / script->srun_steps);
 	if (number + 1 < script->srun_steps) {
 		step.end = job->start + (unsigned)(seconds * (number + 1) / script->srun_steps);
@@ -506,8 +523,8 @@ static void add_job_outcome(struct insert *insert, const struct job *job)
 
 	add(insert, "%d,0,%u,%u,%u,%u,%u,%u,%u,%u,%u,%u,", (int)job->state, job->exit_status,
 	    job->script.srun_steps > 0 ? job->exit_status : 0,
-	    job->start != 0 ? backfilled_and_started : 0, 1000 + job->id % 9000,
-	    job->limit_minutes, job->submit, job->eligible, job->start, job->end,
+	    job->start != 0 ? backfilled_and_started : 0, 1000 + job->id % 9000, job->limit_minutes,
+	    job->submit, job->eligible, job->start, job->end,
 	    job->end != 0 ? job->end : job->submit);
 	if (job->state == CANCELLED)
 		add(insert, "%u,", FIRST_UID + job->user);
@@ -598,13 +615,37 @@ static struct script script_of(const struct shape *shape, unsigned user, unsigne
 			       bool multi_node)
 {
 	static const char *const names[] = {
-		"align", "bwa_mem", "gromacs_prod", "vasp_relax", "train", "train_resnet50", "wrap",
-		"blastp", "lammps", "namd_equil", "openfoam", "wrf_forecast", "run", "job", "test",
-		"analysis", "bootstrap", "fmriprep", "gatk_haplotype", "alphafold", "mcmc_chain",
-		"param_sweep", "jupyter", "matlab", "orca_opt", "star_index", "preprocess", "sim",
+		"align",
+		"bwa_mem",
+		"gromacs_prod",
+		"vasp_relax",
+		"train",
+		"train_resnet50",
+		"wrap",
+		"blastp",
+		"lammps",
+		"namd_equil",
+		"openfoam",
+		"wrf_forecast",
+		"run",
+		"job",
+		"test",
+		"analysis",
+		"bootstrap",
+		"fmriprep",
+		"gatk_haplotype",
+		"alphafold",
+		"mcmc_chain",
+		"param_sweep",
+		"jupyter",
+		"matlab",
+		"orca_opt",
+		"star_index",
+		"preprocess",
+		"sim",
 	};
-	struct random random = { (user * SCRIPTS_PER_USER + number) * 2 + multi_node };
-	struct script script = { .name = names[next_random(&random) % COUNT(names)] };
+	struct random random = {(user * SCRIPTS_PER_USER + number) * 2 + multi_node};
+	struct script script = {.name = names[next_random(&random) % COUNT(names)]};
 
 	choose_resources(&script, &random, shape, multi_node);
 	script.usual_seconds = log_between(&random, 10, 2 * DAY);
@@ -622,7 +663,7 @@ static void fail_early(struct job *job, struct random *random, enum state state,
 
 static void choose_outcome(struct job *job, struct random *random)
 {
-	static const unsigned exit_codes[] = { 1, 1, 1, 1, 2, 127, 134, 137, 139, 255 };
+	static const unsigned exit_codes[] = {1, 1, 1, 1, 2, 127, 134, 137, 139, 255};
 	const unsigned per_mille = between(random, 0, 999);
 
 	job->state = COMPLETED;
@@ -694,8 +735,10 @@ static void sometimes_requeue_or_resize(struct year *year, struct job *job)
 		return;
 	if (per_mille >= 12 && !resized)
 		return;
-	job->state = resized ? RESIZING : per_mille < 8 ? REQUEUED :
-		     per_mille < 10 ? PREEMPTED : NODE_FAIL;
+	job->state = resized	      ? RESIZING
+		     : per_mille < 8  ? REQUEUED
+		     : per_mille < 10 ? PREEMPTED
+				      : NODE_FAIL;
 	year->reruns[year->rerun_count++] = rerun_of(job, &year->job_random);
 }
 
@@ -723,9 +766,13 @@ static struct job new_job(struct year *year, unsigned user, unsigned now, bool m
 {
 	const unsigned number = between(&year->job_random, 0, SCRIPTS_PER_USER - 1);
 
-	return (struct job){ .script = script_of(year->shape, user, number, multi_node),
-			     .id = year->next_id++, .array_task = NO_VAL, .user = user,
-			     .submit = now, .eligible = now, .first_node = 1 };
+	return (struct job){.script = script_of(year->shape, user, number, multi_node),
+			    .id = year->next_id++,
+			    .array_task = NO_VAL,
+			    .user = user,
+			    .submit = now,
+			    .eligible = now,
+			    .first_node = 1};
 }
 
 static void submit_single_job(struct year *year, unsigned user, unsigned now)
@@ -762,8 +809,8 @@ static void submit_array(struct year *year, unsigned user, unsigned now)
 	const unsigned room = (rows_left(year) - LAST_HOUR_JOBS + 1) / 2;
 	struct job job = new_job(year, user, now, false);
 
-	job.script.usual_seconds = log_between(&year->job_random, 10,
-					       year->shape->max_task_seconds);
+	job.script.usual_seconds =
+		log_between(&year->job_random, 10, year->shape->max_task_seconds);
 	submit_tasks(year, job, smaller(tasks, room), true);
 }
 
@@ -771,10 +818,14 @@ static struct job landmark(struct year *year, unsigned srun_steps, unsigned seco
 {
 	struct job job = new_job(year, HEAVY_USER, YEAR_START + year->rows, false);
 
-	job.script = (struct script){ .name = "sweep", .nodes = 1, .cpus_per_node = 4,
-				      .mem_per_node = 8000, .srun_steps = srun_steps,
-				      .usual_seconds = seconds, .cpu_percent = 80,
-				      .mem_percent = 40 };
+	job.script = (struct script){.name = "sweep",
+				     .nodes = 1,
+				     .cpus_per_node = 4,
+				     .mem_per_node = 8000,
+				     .srun_steps = srun_steps,
+				     .usual_seconds = seconds,
+				     .cpu_percent = 80,
+				     .mem_percent = 40};
 	job.start = job.submit + MINUTE;
 	job.end = job.start + seconds;
 	job.limit_minutes = 2 * seconds / MINUTE;
@@ -882,8 +933,10 @@ int main(int argc, char **argv)
 	static struct year year;
 
 	if (!read_arguments(&year, argc, argv)) {
-		fprintf(stderr, "usage: grow JOBS [even|bursty] [all|jobs|steps]\n"
-				"JOBS is from %d to %d.\n", MIN_JOBS, MAX_JOBS);
+		fprintf(stderr,
+			"usage: grow JOBS [even|bursty] [all|jobs|steps]\n"
+			"JOBS is from %d to %d.\n",
+			MIN_JOBS, MAX_JOBS);
 		return 2;
 	}
 	year.jobs.head = job_head;

@@ -1,9 +1,5 @@
 /* load CPU_SECONDS MEM_MIB WALL_SECONDS: a job whose true usage is known.
  * Each argument may be a comma list indexed by task rank; the last entry repeats. */
-#ifndef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L
-#endif
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +31,7 @@ int main(int argc, char **argv)
 		return 2;
 	}
 
-	const struct timespec nap = { .tv_nsec = 50000000 };
+	const struct timespec nap = {.tv_nsec = 50000000};
 	double cpu = pick(argv[1]);
 	size_t bytes = (size_t)(pick(argv[2]) * MIB);
 	double end = seconds(CLOCK_MONOTONIC) + pick(argv[3]);
@@ -48,7 +44,8 @@ int main(int argc, char **argv)
 	/* Only pages that were written to are resident. */
 	for (size_t i = 0; i < bytes; i += SMALLEST_PAGE)
 		((volatile char *)memory)[i] = 1;
-	/* Reading this clock is a system call, so counting in between keeps the load in user time. */
+	/* Reading this clock is a system call, so counting in between keeps the load in user time.
+	 */
 	while (seconds(CLOCK_PROCESS_CPUTIME_ID) < cpu)
 		for (volatile int i = 0; i < 1000000; i++)
 			continue;
