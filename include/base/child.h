@@ -1,0 +1,38 @@
+/* Other programs, run without a shell and with nothing on their standard input. */
+#ifndef JEFF_BASE_CHILD_H
+#define JEFF_BASE_CHILD_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "base/buffer.h"
+#include "base/words.h"
+
+/* A zeroed struct is a child that never started. */
+struct child {
+	/* Nonzero while it runs. */
+	pid_t pid;
+	/* Its standard output, for a caller that reads it as it comes. */
+	int output_pipe;
+	int message_file;
+	struct buffer output;
+	/* Once it has ended: its standard error on one line, else how it ended if not well. */
+	struct buffer message;
+	bool succeeded;
+	bool timed_out;
+	bool not_installed;
+};
+
+/*
+ * Starts the program that `arguments` names, from PATH or else beside jeff. Each of the
+ * null-terminated `changes` removes the variables that start with it or, as NAME=value, sets one.
+ */
+bool child_start(struct child *child, const struct words *arguments, const char *const *changes);
+/* Waits for a child whose output has been read to its end. */
+void child_finish(struct child *child);
+/* Gathers the output of all the children, and kills those that take more than `seconds`. */
+void child_collect(struct child *children, size_t count, double seconds);
+/* Kills the child if it still runs. */
+void child_free(struct child *child);
+
+#endif

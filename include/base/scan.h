@@ -1,0 +1,66 @@
+/* Small steps for parsers. Each scan_ function moves the cursor only if it succeeds. */
+#ifndef JEFF_BASE_SCAN_H
+#define JEFF_BASE_SCAN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/amount.h"
+
+static inline bool is_digit(char byte)
+{
+	return byte >= '0' && byte <= '9';
+}
+
+static inline bool is_letter(char byte)
+{
+	return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
+static inline bool is_blank(char byte)
+{
+	return byte == ' ' || byte == '\t' || byte == '\r';
+}
+
+static inline bool scan_char(const char **cursor, char byte)
+{
+	if (**cursor != byte)
+		return false;
+	++*cursor;
+	return true;
+}
+
+/* Decimal digits; fails on overflow. */
+static inline bool scan_u64(const char **cursor, uint64_t *number)
+{
+	const char *at = *cursor;
+	uint64_t value = 0;
+
+	for (; is_digit(*at); at++)
+		if (__builtin_mul_overflow(value, 10U, &value) ||
+		    __builtin_add_overflow(value, (unsigned)(*at - '0'), &value))
+			return false;
+	if (at == *cursor)
+		return false;
+	*cursor = at;
+	*number = value;
+	return true;
+}
+
+bool scan_u32(const char **cursor, uint32_t *number);
+/* Digits with an optional fraction after a point or a decimal comma. */
+bool scan_decimal(const char **cursor, amount *number);
+/* `word`, in any case. */
+bool scan_word(const char **cursor, const char *word);
+void scan_blanks(const char **cursor);
+
+/* These take the whole of `text` or nothing. */
+bool parse_u32(const char *text, uint32_t *number);
+bool parse_decimal(const char *text, amount *number);
+
+bool starts_with(const char *text, const char *prefix);
+/* Cuts blanks off the end, and returns the text after those at the start. */
+char *trim(char *text);
+void make_lower_case(char *text);
+
+#endif

@@ -1,0 +1,27 @@
+/* A list of strings that owns its copies. A zeroed struct is an empty list. */
+#ifndef JEFF_BASE_WORDS_H
+#define JEFF_BASE_WORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/buffer.h"
+
+struct words {
+	char **items;
+	size_t count;
+	size_t capacity;
+};
+
+void words_add(struct words *words, const char *word);
+void words_add_bytes(struct words *words, const char *bytes, size_t length);
+/* Takes over the buffer's text, and leaves it empty. */
+void words_add_buffer(struct words *words, struct buffer *buffer);
+void words_add_once(struct words *words, const char *word);
+/* Adds the pieces of `text` between any of `separators`, trimmed; empty ones are dropped. */
+void words_split(struct words *words, const char *text, const char *separators);
+void words_join(const struct words *words, const char *separator, struct buffer *out);
+bool words_contain(const struct words *words, const char *word);
+void words_free(struct words *words);
+
+#endif

@@ -1,0 +1,184 @@
+#include "base/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/scan.h"
+
+enum { MESSAGE_LIMIT = 800, BLOCK_SIZE = 64 * 1024, OUTPUT_LIMIT = 64 * 1024 * 1024 };
+
+static bool is_changed(const char *variable, const char *const *changes)
+{
+	for (; *changes; changes++) {
+		const size_t length = strcspn(*changes, "=");
+		if (strncmp(variable, *changes, length) == 0 &&
+		    (!(*changes)[length] || variable[length] == '='))
+			return true;
+	}
+	return false;
+}
+
+static struct words changed_environment(const char *const *changes)
+{
+	struct words environment = {0};
+
+	for (char *const *variable = environ; variable && *variable; variable++)
+		if (!is_changed(*variable, changes))
+			words_add(&environment, *variable);
+	for (; *changes; changes++)
+		if (strchr(*changes, '='))
+			words_add(&environment, *changes);
+	*LIST_ADD(&environment) = NULL;
+	return environment;
+}
+
+static int spawn(struct child *child, int output, char *const *argv, char *const *environment)
+{
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	sigset_t ignored_here;
+	struct buffer beside_jeff = {0};
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, child->message_file, STDERR_FILENO);
+	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+	sigemptyset(&ignored_here);
+	sigaddset(&ignored_here, SIGPIPE);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+
+	int failure = posix_spawnp(&child->pid, *argv, &actions, &attributes, argv, environment);
+	/* Slurm's mail program has no PATH, and finds seff among Slurm's own commands. */
+	if (failure == ENOENT && !getenv("PATH")) {
+		buffer_printf(&beside_jeff, "%s/%s", JEFF_BINDIR, *argv);
+		failure = posix_spawn(&child->pid, buffer_text(&beside_jeff), &actions, &attributes,
+				      argv, environment);
+	}
+	buffer_free(&beside_jeff);
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&actions);
+	return failure;
+}
+
+bool child_start(struct child *child, const struct words *arguments, const char *const *changes)
+{
+	struct words environment = changed_environment(changes);
+	char **const argv = alloc_zeroed(arguments->count + 1, sizeof *argv);
+	int ends[2] = {-1, -1};
+
+	memcpy(argv, arguments->items, arguments->count * sizeof *argv);
+	/* A file cannot fill up and block the child while only its output is being read. */
+	*child = (struct child){.message_file = memfd_create("messages", MFD_CLOEXEC)};
+	const int failure = child->message_file < 0 || pipe2(ends, O_CLOEXEC) != 0
+				    ? errno
+				    : spawn(child, ends[1], argv, environment.items);
+	close(ends[1]);
+	child->output_pipe = ends[0];
+	if (failure) {
+		close(child->output_pipe);
+		close(child->message_file);
+		*child = (struct child){.not_installed = failure == ENOENT};
+		buffer_printf(&child->message, "cannot run %s: %s", *argv, strerror(failure));
+	}
+	free(argv);
+	words_free(&environment);
+	return !failure;
+}
+
+static void read_message(struct child *child)
+{
+	char text[MESSAGE_LIMIT + 1] = {0};
+	struct words lines = {0};
+
+	if (pread(child->message_file, text, MESSAGE_LIMIT, 0) > 0)
+		words_split(&lines, text, "\n");
+	words_join(&lines, "; ", &child->message);
+	words_free(&lines);
+}
+
+void child_finish(struct child *child)
+{
+	int status = -1;
+
+	if (!child->pid)
+		return;
+	close(child->output_pipe);
+	while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
+		;
+	child->pid = 0;
+	child->succeeded = status == 0;
+	read_message(child);
+	close(child->message_file);
+	if (child->succeeded || child->message.length)
+		return;
+	if (child->timed_out)
+		buffer_add(&child->message, "no answer in time");
+	else if (WIFSIGNALED(status))
+		buffer_printf(&child->message, "killed by signal %d", WTERMSIG(status));
+	else
+		buffer_printf(&child->message, "exit status %d", WEXITSTATUS(status));
+}
+
+static void stop(struct child *child)
+{
+	if (child->pid)
+		kill(child->pid, SIGKILL);
+	child_finish(child);
+}
+
+static void read_block(struct child *child)
+{
+	const ssize_t got =
+		read(child->output_pipe, buffer_reserve(&child->output, BLOCK_SIZE), BLOCK_SIZE);
+
+	if (got > 0)
+		child->output.length += (size_t)got;
+	if (child->output.length > OUTPUT_LIMIT)
+		stop(child);
+	else if (got == 0 || (got < 0 && errno != EINTR))
+		child_finish(child);
+}
+
+void child_collect(struct child *children, size_t count, double seconds)
+{
+	const double deadline = clock_steady() + seconds;
+	struct pollfd *const pipes = alloc_zeroed(count, sizeof *pipes);
+
+	for (;;) {
+		bool running = false;
+		for (size_t i = 0; i < count; i++) {
+			const int descriptor = children[i].pid ? children[i].output_pipe : -1;
+			pipes[i] = (struct pollfd){.fd = descriptor, .events = POLLIN};
+			running |= children[i].pid != 0;
+		}
+		const double left = deadline - clock_steady();
+		if (!running || left <= 0)
+			break;
+		poll(pipes, count, (int)(left * 1000) + 1);
+		for (size_t i = 0; i < count; i++)
+			if (pipes[i].revents)
+				read_block(&children[i]);
+	}
+	for (size_t i = 0; i < count; i++) {
+		children[i].timed_out = children[i].pid != 0;
+		stop(&children[i]);
+	}
+	free(pipes);
+}
+
+void child_free(struct child *child)
+{
+	stop(child);
+	buffer_free(&child->output);
+	buffer_free(&child->message);
+}

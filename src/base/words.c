@@ -1,0 +1,69 @@
+#include "base/words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+void words_add_bytes(struct words *words, const char *bytes, size_t length)
+{
+	char *const copy = alloc_zeroed(length + 1, 1);
+
+	memcpy(copy, bytes, length);
+	*LIST_ADD(words) = copy;
+}
+
+void words_add(struct words *words, const char *word)
+{
+	words_add_bytes(words, word, strlen(word));
+}
+
+void words_add_buffer(struct words *words, struct buffer *buffer)
+{
+	*LIST_ADD(words) = buffer_text(buffer);
+	*buffer = (struct buffer){0};
+}
+
+void words_add_once(struct words *words, const char *word)
+{
+	if (!words_contain(words, word))
+		words_add(words, word);
+}
+
+void words_split(struct words *words, const char *text, const char *separators)
+{
+	while (*text) {
+		const char *const next = text + strcspn(text, separators);
+		const char *end = next;
+
+		while (text < end && isspace((unsigned char)*text))
+			text++;
+		while (text < end && isspace((unsigned char)end[-1]))
+			end--;
+		if (text < end)
+			words_add_bytes(words, text, (size_t)(end - text));
+		text = *next ? next + 1 : next;
+	}
+}
+
+void words_join(const struct words *words, const char *separator, struct buffer *out)
+{
+	for (size_t i = 0; i < words->count; i++) {
+		buffer_add(out, i ? separator : "");
+		buffer_add(out, words->items[i]);
+	}
+}
+
+bool words_contain(const struct words *words, const char *word)
+{
+	for (size_t i = 0; i < words->count; i++)
+		if (strcmp(words->items[i], word) == 0)
+			return true;
+	return false;
+}
+
+void words_free(struct words *words)
+{
+	for (size_t i = 0; i < words->count; i++)
+		free(words->items[i]);
+	free(words->items);
+	*words = (struct words){0};
+}
