@@ -1,0 +1,248 @@
+/*
+ * The records that every source yields and every view reads. Slurm's sentinels never get this
+ * far: a missing number is UNKNOWN and missing text is null. Sizes are bytes, moments are seconds
+ * since the epoch, and spans are seconds, but CPU times are microseconds so that sums are exact.
+ */
+#ifndef JEFF_SLURM_JOB_H
+#define JEFF_SLURM_JOB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/amount.h"
+#include "base/buffer.h"
+#include "slurm/state.h"
+
+/* In array_task, het_offset or het_component: the record is not one. */
+#define NOT_A_MEMBER UINT32_C(0xfffffffe)
+
+/* Step ids below zero, as Slurm stores them. */
+enum {
+	STEP_PENDING = -3,
+	STEP_EXTERN = -4,
+	STEP_BATCH = -5,
+	STEP_INTERACTIVE = -6,
+	/* Pasted text that does not say which step it is. */
+	STEP_UNNAMED = -100,
+};
+
+/* What a view will read, so that a source fetches no more. Ids, state and size always come. */
+enum need {
+	NEED_USER = 1 << 0,
+	NEED_GROUP = 1 << 1,
+	NEED_ACCOUNT = 1 << 2,
+	NEED_PARTITION = 1 << 3,
+	NEED_QOS = 1 << 4,
+	NEED_NAME = 1 << 5,
+	NEED_COMMENT = 1 << 6,
+	NEED_WORK_DIR = 1 << 7,
+	NEED_SUBMIT_LINE = 1 << 8,
+	NEED_NODE_LIST = 1 << 9,
+	NEED_OUTCOME = 1 << 10,
+	NEED_REQUEST = 1 << 11,
+	NEED_ELIGIBLE = 1 << 12,
+	NEED_GPUS = 1 << 13,
+	NEED_JOBSTATS = 1 << 14,
+	/* The rest come from steps. */
+	NEED_CPU = 1 << 15,
+	NEED_MEMORY = 1 << 16,
+	/* When and where each step ran. */
+	NEED_LAYOUT = 1 << 17,
+	/* Names, means, extremes by node and task, and output. */
+	NEED_DETAIL = 1 << 18,
+	NEED_STEPS = NEED_CPU | NEED_MEMORY | NEED_LAYOUT | NEED_DETAIL,
+	NEED_EVERYTHING = (1 << 19) - 1,
+};
+
+/* What a memory request is multiplied by. sacct from 21.08 tells only the total. */
+enum memory_per { PER_UNKNOWN, PER_NODE, PER_CPU, PER_GPU, PER_JOB };
+
+/* Why a source has no usage for a job, where it knows. */
+enum gap {
+	GAP_NONE,
+	/* The text has no usage columns, or no lines for this job's steps. */
+	GAP_NOT_PASTED,
+	/* The rest are about a running job, and sstat. */
+	GAP_NOT_OWNER,
+	GAP_OTHER_CLUSTER,
+	GAP_NO_ANSWER,
+	/* The controller is ahead of the database, which will catch up in a moment. */
+	GAP_OUT_OF_DATE,
+};
+
+/* How a job or step ended. */
+struct ending {
+	amount code;
+	amount signal;
+	amount cancelled_by;
+};
+
+struct allocation {
+	amount nodes;
+	amount cpus;
+	amount memory;
+	amount gpus;
+};
+
+/* One resource over the tasks of a step. */
+struct spread {
+	amount total;
+	amount most;
+	amount least;
+};
+
+struct step {
+	int32_t id;
+	uint32_t het_component;
+	enum state state;
+	/* Its end is not recorded, so its usage is still to come or lost. */
+	bool open;
+	/* Slurm wrote usage for it, though a very short step may have no sample. */
+	bool reported;
+	/* The usage is from sstat, and so far. */
+	bool live;
+	/* A pasted figure was cut off. */
+	bool cut_off;
+	struct ending ending;
+	struct allocation allocated;
+	amount tasks;
+	amount start;
+	amount end;
+	amount elapsed;
+	amount user_cpu;
+	amount system_cpu;
+	/* User and system time together, which a paste may give alone. */
+	amount counted_cpu;
+	struct spread sampled_cpu;
+	struct spread memory;
+	amount mean_memory;
+	/* What a running step holds at this moment. */
+	amount present_memory;
+	amount max_rss_task;
+	amount max_virtual_memory;
+	amount disk_read;
+	amount disk_written;
+	amount energy;
+	amount gpu_use;
+	amount gpu_memory;
+	const char *name;
+	const char *node_list;
+	const char *max_rss_node;
+	const char *busiest_task_node;
+	const char *idlest_task_node;
+};
+
+/* What is known of one node of a job. */
+struct node_use {
+	const char *name;
+	struct allocation allocated;
+	/* CPUs kept busy, on average. */
+	amount busy;
+	amount memory;
+	amount gpu_use;
+	amount gpu_memory;
+	const char *command;
+	const char *note;
+};
+
+/* One run of a job. A resized job's segments are already joined. */
+struct job {
+	/* The database's key, which is the SLUID from 24.11, of the last segment and the first. */
+	uint64_t key;
+	uint64_t first_key;
+	/* 0 if a paste does not give it. */
+	uint32_t id;
+	uint32_t array_id;
+	uint32_t array_task;
+	uint32_t het_id;
+	uint32_t het_offset;
+	uint32_t earlier_runs;
+	enum state state;
+	enum memory_per requested_memory_per;
+	enum gap gap;
+	bool started;
+	bool resized;
+	bool exclusive;
+	/* Slurm listed the allocation without memory: the cluster does not schedule it. */
+	bool memory_unscheduled;
+	/* A request of 0 can only be --mem=0, since GPUs are tracked and the job has none. */
+	bool all_node_memory;
+	struct ending ending;
+	struct allocation allocated;
+	amount uid;
+	amount gid;
+	amount submit;
+	amount eligible;
+	amount start;
+	amount end;
+	amount elapsed;
+	amount suspended;
+	/* UNLIMITED if there is none. */
+	amount time_limit;
+	/* Set only where it is not CPUs times elapsed, as after a resize. */
+	amount cpu_seconds;
+	amount requested_cpus;
+	amount requested_memory;
+	/* Slurm's estimate of the total, made before the job was placed. */
+	amount requested_total_memory;
+	amount energy;
+	/* From a pasted job line, and used only if there are no steps. */
+	amount user_cpu;
+	amount system_cpu;
+	amount counted_cpu;
+	/* The id as pasted, where it is cut off. */
+	const char *label;
+	/* For a row that stands for the tasks of an array that never started: "5-20%2". */
+	const char *task_range;
+	const char *cluster;
+	const char *user;
+	const char *group;
+	const char *account;
+	const char *partition;
+	const char *qos;
+	const char *name;
+	const char *comment;
+	const char *work_dir;
+	const char *submit_line;
+	const char *failed_node;
+	const char *node_list;
+	/* A "JS1:" summary from jobstats, still encoded. */
+	const char *jobstats;
+	/* Why it is pending, from squeue. */
+	const char *wait_reason;
+	struct step *steps;
+	size_t step_count;
+	/* Lent by the live source, one for each node; a copy of the job has none. */
+	const struct node_use *samples;
+	size_t sample_count;
+};
+
+/* Records in which everything is unknown. */
+extern const struct job job_blank;
+extern const struct step step_blank;
+extern const struct node_use node_use_blank;
+
+/* Batch, extern and interactive steps last as long as the job; the others come and go. */
+static inline bool step_spans_job(const struct step *step)
+{
+	return step->id == STEP_BATCH || step->id == STEP_EXTERN || step->id == STEP_INTERACTIVE;
+}
+
+/* The first step with this id, or null. */
+const struct step *job_find_step(const struct job *job, int32_t id);
+/* A step whose end was never stored takes the job's end and state, as in sacct. */
+void job_close_steps(struct job *job);
+/* Minutes as Slurm stores them, in seconds. */
+amount job_time_limit(amount minutes);
+/* The workflow rule or process that the job ran, else its name. */
+void job_add_rule(struct buffer *out, const struct job *job);
+
+/* Appends the job, its steps and its text as one block, whose size is a multiple of 8. */
+void job_pack(const struct job *job, struct buffer *out);
+/* Turns such a block into a job in place. */
+struct job *job_unpack(void *block);
+/* A job that owns everything it points to; release it with free(). */
+struct job *job_copy(const struct job *job);
+
+#endif

@@ -1,0 +1,263 @@
+#include "slurm/sbatch.h"
+
+#include "base/scan.h"
+#include "slurm/units.h"
+
+const struct submission submission_blank = {
+	.tasks = UNKNOWN,
+	.tasks_per_node = UNKNOWN,
+	.cpus_per_task = UNKNOWN,
+	.memory = UNKNOWN,
+	.least_time = UNKNOWN,
+	.sampling_seconds = UNKNOWN,
+};
+
+/* The first name for a key is the one that jeff writes. */
+static const struct {
+	const char *name;
+	enum sbatch_key key;
+	char letter;
+} known_options[] = {
+	{"--nodes", SBATCH_NODES, 'N'},
+	{"--ntasks", SBATCH_TASKS, 'n'},
+	{"--ntasks-per-node", SBATCH_TASKS_PER_NODE, '\0'},
+	{"--tasks-per-node", SBATCH_TASKS_PER_NODE, '\0'},
+	{"--cpus-per-task", SBATCH_CPUS_PER_TASK, 'c'},
+	{"--mem", SBATCH_MEMORY, '\0'},
+	{"--mem-per-cpu", SBATCH_MEMORY_PER_CPU, '\0'},
+	{"--mem-per-gpu", SBATCH_MEMORY_PER_GPU, '\0'},
+	{"--time", SBATCH_TIME, 't'},
+	{"--time-min", SBATCH_LEAST_TIME, '\0'},
+	{"--exclusive", SBATCH_EXCLUSIVE, '\0'},
+	{"--acctg-freq", SBATCH_SAMPLING, '\0'},
+	{"--distribution", SBATCH_PLACEMENT, 'm'},
+	{"--overcommit", SBATCH_PLACEMENT, 'O'},
+	{"--ntasks-per-socket", SBATCH_PLACEMENT, '\0'},
+	{"--ntasks-per-gpu", SBATCH_PLACEMENT, '\0'},
+	{"--mincpus", SBATCH_PLACEMENT, '\0'},
+	{"--wrap", SBATCH_WRAP, '\0'},
+};
+
+/* Options of sbatch, salloc and srun that never take the next word as their value. */
+static const char letters_without_value[] = "HhIKklOQsuVvWXZ";
+static const char names_without_value[] =
+	" contiguous exact exclusive get-user-env hold ignore-pbs label nice no-kill no-requeue "
+	"no-shell "
+	"overcommit overlap oversubscribe parsable propagate pty quiet reboot requeue spread-job "
+	"stepmgr test-only unbuffered use-min-nodes verbose wait x11 ";
+
+const char *sbatch_option_name(enum sbatch_key key)
+{
+	size_t i = 0;
+
+	while (known_options[i].key != key)
+		i++;
+	return known_options[i].name;
+}
+
+static bool ends_word(char byte)
+{
+	return !byte || is_blank(byte) || byte == '\n';
+}
+
+static const char *end_of_word(const char *at)
+{
+	for (char quote = '\0'; *at && *at != '\n' && (quote || (!is_blank(*at) && *at != '#'));
+	     at++)
+		if (*at == quote || (!quote && (*at == '"' || *at == '\'')))
+			quote = (char)(quote ? '\0' : *at);
+	return at;
+}
+
+/* getopt takes any abbreviation that fits one option, as "--cpus-per-t" does. */
+static enum sbatch_key key_of_name(const char *name, size_t length)
+{
+	enum sbatch_key abbreviated = SBATCH_OTHER;
+
+	for (size_t i = 0; i < COUNT_OF(known_options); i++) {
+		const char *const candidate = known_options[i].name;
+		if (candidate[2] != name[2] || strncmp(candidate, name, length) != 0)
+			continue;
+		if (!candidate[length])
+			return known_options[i].key;
+		abbreviated = known_options[i].key;
+	}
+	return length > strlen("--mem-per-") ? abbreviated : SBATCH_OTHER;
+}
+
+static bool takes_no_value(const char *name, size_t length)
+{
+	char word[32] = " ";
+
+	if (length + 1 > sizeof word)
+		return false;
+	memcpy(word + 1, name + 2, length - 2);
+	word[length - 1] = ' ';
+	return strstr(names_without_value, word) != NULL;
+}
+
+/* Each of these sets the key, and returns where the value starts or null if the next word is it. */
+static const char *scan_long(const char *at, struct sbatch_option *option)
+{
+	size_t length = 2;
+
+	while (!ends_word(at[length]) && at[length] != '=')
+		length++;
+	option->key = key_of_name(at, length);
+	if (at[length] == '=')
+		return at + length + 1;
+	return takes_no_value(at, length) ? at + length : NULL;
+}
+
+static const char *scan_short(const char *at, struct sbatch_option *option)
+{
+	option->key = SBATCH_OTHER;
+	for (size_t i = 0; i < COUNT_OF(known_options); i++)
+		if (known_options[i].letter == at[1])
+			option->key = known_options[i].key;
+	return !ends_word(at[2]) || strchr(letters_without_value, at[1]) ? at + 2 : NULL;
+}
+
+bool sbatch_scan_option(const char **cursor, struct sbatch_option *option)
+{
+	const char *at = *cursor;
+
+	scan_blanks(&at);
+	if (at[0] != '-' || ends_word(at[1]) || (at[1] == '-' && ends_word(at[2])))
+		return false;
+	option->start = at;
+	option->value = at[1] == '-' ? scan_long(at, option) : scan_short(at, option);
+	if (!option->value) {
+		option->value = end_of_word(at);
+		scan_blanks(&option->value);
+	}
+	*cursor = option->end = end_of_word(option->value);
+	return true;
+}
+
+const char *sbatch_directive(const char *line)
+{
+	return starts_with(line, "#SBATCH") ? line + strlen("#SBATCH") : NULL;
+}
+
+bool sbatch_is_command(const char *line)
+{
+	scan_blanks(&line);
+	return *line && *line != '\n' && *line != '#';
+}
+
+static amount sampling_seconds(const char *value)
+{
+	const char *const task = strstr(value, "task=");
+	amount seconds = UNKNOWN;
+
+	value = task ? task + strlen("task=") : value;
+	scan_decimal(&value, &seconds);
+	/* With 0, Slurm samples only when a task ends. */
+	return seconds == 0 ? UNLIMITED : seconds;
+}
+
+amount sbatch_option_value(const struct sbatch_option *option)
+{
+	char text[64];
+	size_t length = 0;
+	amount value = UNKNOWN;
+
+	for (const char *at = option->value; at < option->end && length < sizeof text - 1; at++)
+		if (*at != '"' && *at != '\'')
+			text[length++] = *at;
+	text[length] = '\0';
+	if (option->key == SBATCH_SAMPLING)
+		return sampling_seconds(text);
+	if (option->key == SBATCH_TIME || option->key == SBATCH_LEAST_TIME)
+		span_parse_limit(text, &value);
+	else if (sbatch_is_memory(option->key))
+		size_parse(text, MIB, &value);
+	else
+		parse_decimal(text, &value);
+	return value;
+}
+
+static void take_option(struct submission *submission, const struct sbatch_option *option)
+{
+	amount *const fields[SBATCH_KEY_COUNT] = {
+		[SBATCH_TASKS] = &submission->tasks,
+		[SBATCH_TASKS_PER_NODE] = &submission->tasks_per_node,
+		[SBATCH_CPUS_PER_TASK] = &submission->cpus_per_task,
+		[SBATCH_LEAST_TIME] = &submission->least_time,
+		[SBATCH_SAMPLING] = &submission->sampling_seconds,
+	};
+
+	if (fields[option->key])
+		*fields[option->key] = sbatch_option_value(option);
+	if (sbatch_is_memory(option->key)) {
+		submission->memory = sbatch_option_value(option);
+		submission->memory_per = PER_NODE + (option->key - SBATCH_MEMORY);
+	}
+	/* --exclusive=user shares the node among that user's jobs, and adds no CPUs. */
+	submission->exclusive |= option->key == SBATCH_EXCLUSIVE && option->value == option->end;
+	submission->places_tasks |= option->key == SBATCH_PLACEMENT;
+}
+
+static const char *find_in_line(const char *line, const char *word)
+{
+	return memmem(line, strcspn(line, "\n"), word, strlen(word));
+}
+
+/* Steps and MPI launchers that ask for a fixed amount fail in a smaller allocation. */
+static void read_command(struct submission *submission, const char *line)
+{
+	const char *srun = find_in_line(line, "srun ");
+	struct sbatch_option option;
+
+	submission->commands_fix_cpus |=
+		find_in_line(line, "mpirun") || find_in_line(line, "mpiexec");
+	if (!srun)
+		return;
+	for (srun += strlen("srun"); sbatch_scan_option(&srun, &option);) {
+		const bool literal = option.value < option.end && is_digit(*option.value);
+		const bool above_one =
+			literal && (*option.value != '1' || option.end > option.value + 1);
+		if (sbatch_is_memory(option.key))
+			submission->commands_fix_memory |= literal;
+		else if (option.key >= SBATCH_TASKS && option.key <= SBATCH_CPUS_PER_TASK)
+			submission->commands_fix_cpus |= above_one;
+	}
+}
+
+/* Slurm stores the words unquoted, so nothing can be told apart after --wrap. */
+void submission_read_line(struct submission *submission, const char *submit_line)
+{
+	struct sbatch_option option = {0};
+
+	if (!submit_line)
+		return;
+	const char *at = submit_line + strcspn(submit_line, " ");
+	const size_t name = strlen("sbatch");
+	submission->by_sbatch =
+		(size_t)(at - submit_line) >= name && starts_with(at - name, "sbatch");
+	while (sbatch_scan_option(&at, &option)) {
+		if (option.key == SBATCH_WRAP) {
+			read_command(submission, option.value);
+			return;
+		}
+		take_option(submission, &option);
+	}
+}
+
+void submission_read_script(struct submission *submission, const char *script)
+{
+	bool in_header = true;
+	struct sbatch_option option;
+
+	for (const char *line = script; *line; line += *line == '\n') {
+		const char *options = in_header ? sbatch_directive(line) : NULL;
+		while (options && sbatch_scan_option(&options, &option))
+			take_option(submission, &option);
+		if (sbatch_is_command(line)) {
+			in_header = false;
+			read_command(submission, line);
+		}
+		line += strcspn(line, "\n");
+	}
+}
