@@ -1,0 +1,38 @@
+/* Gathers a job's line and the step lines after it into one record. */
+#ifndef JEFF_SOURCE_SACCT_ASSEMBLY_H
+#define JEFF_SOURCE_SACCT_ASSEMBLY_H
+
+#include "source/sacct/holding.h"
+#include "source/sacct/lines.h"
+
+struct assembly {
+	struct holding holding;
+	struct cells cells;
+	bool pasted;
+	/* The job in hand. */
+	bool has_job;
+	bool headless;
+	struct job job;
+	uint64_t job_filled;
+	struct {
+		struct step *items;
+		size_t count;
+		size_t capacity;
+	} steps;
+	struct arena arena;
+	/* The FIELD_BIT()s that only jobs' lines fill, and only steps' lines. */
+	uint64_t of_jobs;
+	uint64_t of_steps;
+};
+
+void assembly_init(struct assembly *assembly, const struct selection *selection, struct sink *sink);
+/* Takes the line that is in `cells`. False, with nothing changed, if a cell is bad. */
+bool assembly_take(struct assembly *assembly);
+/* Describes the bad cell. */
+bool assembly_fail(const struct assembly *assembly, const char *input, size_t line,
+		   struct error *error);
+/* Passes the job in hand to the holding. */
+void assembly_end_job(struct assembly *assembly);
+void assembly_free(struct assembly *assembly);
+
+#endif

@@ -1,0 +1,55 @@
+/* The values of one line of sacct or sstat, as sacct prints them or a spreadsheet saves them. */
+#ifndef JEFF_SOURCE_SACCT_CELLS_H
+#define JEFF_SOURCE_SACCT_CELLS_H
+
+#include "slurm/job.h"
+#include "slurm/tres.h"
+#include "source/sacct/fields.h"
+
+/* The sets are of FIELD_BIT()s. */
+struct cells {
+	/* Valid only for the fields in `filled`. */
+	const char *text[FIELD_COUNT];
+	uint32_t needs;
+	/* The columns that the input has, those that the view needs, and those not blank here. */
+	uint64_t present;
+	uint64_t wanted;
+	uint64_t filled;
+	/* Cells that sacct cut off with a "+". */
+	uint64_t cut;
+	/* The first cell that could not be read, and what it should have looked like. */
+	enum field bad;
+	const char *expected;
+	/* Stays set once a date could be either day first or month first. */
+	bool ambiguous_date;
+};
+
+/* Null if the cell is blank or not wanted. */
+static inline const char *cell_text(const struct cells *cells, enum field field)
+{
+	return cells->filled & cells->wanted & FIELD_BIT(field) ? cells->text[field] : NULL;
+}
+
+/* Null also if it is cut off. */
+static inline const char *cell_whole_text(const struct cells *cells, enum field field)
+{
+	return cells->cut & FIELD_BIT(field) ? NULL : cell_text(cells, field);
+}
+
+void cell_reject(struct cells *cells, enum field field, const char *expected);
+
+/* Each is unknown for a blank or cut cell, and for one that it rejects. */
+amount cell_count(struct cells *cells, enum field field);
+amount cell_size(struct cells *cells, enum field field);
+amount cell_span(struct cells *cells, enum field field);
+amount cell_cpu_time(struct cells *cells, enum field field);
+/* With `exact`, a time that has lost its seconds is unknown. */
+amount cell_moment(struct cells *cells, enum field field, bool exact);
+amount cell_time_limit(struct cells *cells);
+enum state cell_state(struct cells *cells);
+struct ending cell_ending(struct cells *cells);
+void cell_requested_memory(struct cells *cells, struct job *job);
+/* Of a cut cell, the items that are whole. */
+struct tres cell_tres(const struct cells *cells, enum field field, enum tres_meaning meaning);
+
+#endif

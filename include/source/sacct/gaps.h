@@ -1,0 +1,25 @@
+/* Works out what a paste lacks, and the command to ask its sender to run. */
+#ifndef JEFF_SOURCE_SACCT_GAPS_H
+#define JEFF_SOURCE_SACCT_GAPS_H
+
+#include "base/numbers.h"
+#include "source/sacct.h"
+#include "source/sacct/assembly.h"
+
+/* A zeroed struct has seen nothing. */
+struct gaps_seen {
+	/* FIELD_BIT()s that some line had cut off. */
+	uint64_t cut;
+	bool any_step;
+	bool any_started;
+	bool any_label;
+	/* The first few job ids. */
+	struct numbers ids;
+};
+
+/* Call after each line that the assembly has taken. */
+void gaps_note_line(struct gaps_seen *seen, const struct assembly *assembly);
+void gaps_describe(struct gaps_seen *seen, const struct assembly *assembly,
+		   struct paste_gaps *gaps);
+
+#endif

@@ -1,0 +1,58 @@
+/* How the lines of a text are divided into cells: by a delimiter, or into fixed columns. */
+#ifndef JEFF_SOURCE_SACCT_LAYOUT_H
+#define JEFF_SOURCE_SACCT_LAYOUT_H
+
+#include "base/buffer.h"
+#include "source/sacct/cells.h"
+
+enum { LAYOUT_COLUMN_LIMIT = 256, LAYOUT_DELIMITER_LIMIT = 16 };
+
+/* Part of a line. */
+struct piece {
+	char *start;
+	size_t length;
+};
+
+/* A zeroed struct has no columns. */
+struct layout {
+	struct layout_column {
+		enum field field;
+		/* For fixed columns: the bytes of the line that it takes. */
+		size_t start;
+		size_t end;
+	} columns[LAYOUT_COLUMN_LIMIT];
+	size_t count;
+	/* FIELD_BIT()s. */
+	uint64_t present;
+	/* Empty for fixed columns. */
+	char delimiter[LAYOUT_DELIMITER_LIMIT + 1];
+	/* The header ends with the delimiter, as with sacct -p. */
+	bool ends_open;
+	/* The text comes straight from Slurm: no quotes, no padding, and nothing cut off. */
+	bool exact;
+	/* The pieces of the last line that was split. */
+	struct {
+		struct piece *items;
+		size_t count;
+		size_t capacity;
+	} pieces;
+};
+
+/* Columns as for sacct -o, at their default widths unless NAME%WIDTH says otherwise. */
+bool layout_from_list(struct layout *layout, const char *list, struct error *error);
+/* Takes the columns and the delimiter from `line` if it is a header. */
+bool layout_from_header(struct layout *layout, const char *line);
+/* Takes the widths from `line` if it is the row of dashes under a header. */
+bool layout_from_ruler(struct layout *layout, const char *line);
+/* Finds the delimiter of a line of data, trying `hint` first; none means fixed columns. */
+bool layout_guess_delimiter(struct layout *layout, char *line, const char *hint);
+
+/* Finds the pieces, and leaves the line as it is. Fixed columns that are out of line give none. */
+size_t layout_split(struct layout *layout, char *line);
+/* Makes one piece of the piece at `column` and the `surplus` that follow it. */
+void layout_join(struct layout *layout, size_t column, size_t surplus);
+/* Ends each piece in place, and points the cells at them. */
+void layout_fill(const struct layout *layout, struct cells *cells);
+void layout_free(struct layout *layout);
+
+#endif

@@ -1,0 +1,132 @@
+#include "source/sacct/assembly.h"
+
+#include <stdlib.h>
+
+#define CPU_FIELDS (FIELD_BIT(F_TOTAL_CPU) | FIELD_BIT(F_USER_CPU))
+#define SAMPLE_FIELDS                                                                              \
+	(FIELD_BIT(F_MAX_RSS) | FIELD_BIT(F_AVE_RSS) | FIELD_BIT(F_IN_TOTAL) | FIELD_BIT(F_IN_MOST))
+
+void assembly_init(struct assembly *assembly, const struct selection *selection, struct sink *sink)
+{
+	const uint32_t needs = selection->terms.needs;
+
+	*assembly = (struct assembly){.holding = {.selection = selection, .sink = sink},
+				      .cells = {.needs = needs, .wanted = fields_needed(needs)},
+				      .of_jobs = fields_with(FIELD_OF_JOBS),
+				      .of_steps = fields_with(FIELD_OF_STEPS)};
+}
+
+void assembly_end_job(struct assembly *assembly)
+{
+	const struct selection *const selection = assembly->holding.selection;
+	struct job *const job = &assembly->job;
+
+	if (!assembly->has_job)
+		return;
+	job->steps = assembly->steps.items;
+	job->step_count = assembly->steps.count;
+	if (assembly->pasted &&
+	    (!job->step_count || !(assembly->cells.present & (CPU_FIELDS | SAMPLE_FIELDS))))
+		job->gap = GAP_NOT_PASTED;
+	/* A SLUID names one row of a job whose other rows are needed too. */
+	if (!selection->ids.count || selection_rank(selection, job) != RANK_NONE || job->key >> 52)
+		holding_add(&assembly->holding, job, assembly->headless);
+	assembly->has_job = false;
+	assembly->steps.count = 0;
+}
+
+/*
+ * Where the id does not tell, a step shows by what its line has and lacks. That covers a paste
+ * with no JobID, ids that are cut off, and "123.0" after a spreadsheet has made it "123".
+ */
+static bool is_step(const struct assembly *assembly, const struct line_id *id)
+{
+	const uint64_t filled = assembly->cells.filled;
+
+	if (id->is_step)
+		return true;
+	if (!assembly->has_job || !line_is_of(id, &assembly->job) || (filled & assembly->of_jobs))
+		return false;
+	if ((filled & assembly->of_steps) || (assembly->job_filled & assembly->of_jobs))
+		return true;
+	return id->step != STEP_UNNAMED ||
+	       (assembly->job_filled & ~filled & FIELD_BIT(F_REQUESTED_MEMORY));
+}
+
+static void begin_job(struct assembly *assembly, const struct job *job, bool headless)
+{
+	assembly->job = *job;
+	assembly->has_job = true;
+	assembly->headless = headless;
+	assembly->job_filled = headless ? 0 : assembly->cells.filled;
+}
+
+static void take_step(struct assembly *assembly, struct line_id *id)
+{
+	struct cells *const cells = &assembly->cells;
+	struct step step;
+	struct job job;
+
+	if (!id->is_step && id->conclusive)
+		id->step = 0;
+	line_read_step(cells, id, &step, &assembly->arena);
+	if (cells->bad)
+		return;
+	if (!assembly->has_job || (id->conclusive && !line_is_of(id, &assembly->job))) {
+		assembly_end_job(assembly);
+		line_begin_job(cells, id, &job, &assembly->arena);
+		begin_job(assembly, &job, true);
+	}
+	*LIST_ADD(&assembly->steps) = step;
+}
+
+static void take_job(struct assembly *assembly, struct line_id *id)
+{
+	struct cells *const cells = &assembly->cells;
+	struct job job;
+	struct step folded;
+
+	assembly_end_job(assembly);
+	arena_reset(&assembly->arena);
+	line_begin_job(cells, id, &job, &assembly->arena);
+	line_read_job(cells, &job, &assembly->arena);
+	/* Up to 21.08, sacct folds a job's only step into the job's line. */
+	const bool has_step = cells->filled & SAMPLE_FIELDS;
+	id->step = id->conclusive ? 0 : STEP_UNNAMED;
+	if (has_step)
+		line_read_step(cells, id, &folded, &assembly->arena);
+	if (cells->bad)
+		return;
+	begin_job(assembly, &job, false);
+	if (has_step)
+		*LIST_ADD(&assembly->steps) = folded;
+}
+
+bool assembly_take(struct assembly *assembly)
+{
+	struct line_id id = line_read_id(&assembly->cells);
+
+	if (assembly->cells.bad)
+		return false;
+	if (is_step(assembly, &id))
+		take_step(assembly, &id);
+	else
+		take_job(assembly, &id);
+	return !assembly->cells.bad;
+}
+
+bool assembly_fail(const struct assembly *assembly, const char *input, size_t line,
+		   struct error *error)
+{
+	const struct cells *const cells = &assembly->cells;
+
+	return fail(error, "%s, line %zu: %s is '%.60s', not %s; use the text as sacct printed it",
+		    input, line, fields[cells->bad].name, cells->text[cells->bad], cells->expected);
+}
+
+void assembly_free(struct assembly *assembly)
+{
+	holding_free(&assembly->holding);
+	free(assembly->steps.items);
+	arena_free(&assembly->arena);
+}

@@ -1,0 +1,318 @@
+/* The source for those who cannot reach the database: it runs sacct and reads as it prints. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+
+#include "base/input.h"
+#include "slurm/moment.h"
+#include "source/sacct.h"
+#include "source/sacct/assembly.h"
+#include "source/sacct/layout.h"
+#include "source/slurm_command.h"
+
+/* slurmdbd makes one condition of each id, so past a few tasks the whole array is cheaper. */
+enum { IDS_AT_ONCE = 1000, TASKS_BY_NAME = 50 };
+
+struct command {
+	struct source source;
+	/* The recent fields that this site's sacct has refused. */
+	uint64_t refused;
+};
+
+struct query {
+	struct command *command;
+	const struct selection *selection;
+	struct assembly assembly;
+	struct layout layout;
+	/* Jobs that lie across an edge of the window, by sacct's name for them and by raw id. */
+	struct words straddlers;
+	struct numbers straddler_ids;
+	struct error *error;
+};
+
+static uint64_t fields_to_ask(const struct query *query)
+{
+	return query->assembly.cells.wanted & fields_with(FIELD_ASKED) & ~query->command->refused;
+}
+
+static void add_format(struct query *query, struct words *arguments)
+{
+	struct buffer text = {0};
+	uint32_t secret = 0;
+
+	/* No job name can hold a delimiter that was made up after it. */
+	if (getrandom(&secret, sizeof secret, GRND_NONBLOCK) < 0)
+		secret = (uint32_t)(uintptr_t)query;
+	snprintf(query->layout.delimiter, sizeof query->layout.delimiter, "~%08x", secret);
+	query->layout.exact = true;
+	buffer_printf(&text, "--delimiter=%s", query->layout.delimiter);
+	words_add_buffer(arguments, &text);
+	fields_add_names(&text, fields_to_ask(query));
+	layout_from_list(&query->layout, buffer_text(&text), query->error);
+	words_add(arguments, "-o");
+	words_add_buffer(arguments, &text);
+}
+
+static void add_list(struct words *arguments, const char *option, const struct words *names)
+{
+	struct buffer text = {0};
+
+	for (size_t i = 0; i < names->count; i++)
+		if (selection_is_glob(names->items[i]))
+			return;
+	if (!names->count)
+		return;
+	buffer_add(&text, option);
+	words_join(names, ",", &text);
+	words_add_buffer(arguments, &text);
+}
+
+static void add_moment(struct words *arguments, const char *option, amount moment)
+{
+	struct buffer text = {0};
+
+	buffer_add(&text, option);
+	moment_add(&text, moment, "%Y-%m-%dT%H:%M:%S");
+	words_add_buffer(arguments, &text);
+}
+
+/* sacct refuses a user whom passwd does not know, so then the choice is made here alone. */
+static void add_filters(const struct selection *selection, struct words *arguments)
+{
+	const struct words *const lists = selection->lists;
+
+	add_moment(arguments, "--starttime=", larger(selection->terms.since, DAY));
+	if (known(selection->terms.until))
+		add_moment(arguments, "--endtime=", larger(selection->terms.until, DAY + 1));
+	if (selection->uids.count && selection->uids.count == lists[LIST_USERS].count)
+		add_list(arguments, "--user=", &lists[LIST_USERS]);
+	else
+		words_add(arguments, "--allusers");
+	add_list(arguments, "--accounts=", &lists[LIST_ACCOUNTS]);
+	add_list(arguments, "--name=", &lists[LIST_NAMES]);
+}
+
+/* A record is whole once it has all its cells; before that, a newline is part of a name. */
+static bool read_records(struct query *query, struct input *input)
+{
+	struct buffer record = {0};
+	bool valid = true;
+	size_t length;
+
+	for (char *line; valid && !query->assembly.holding.stopped &&
+			 (line = input_line(input, &length, query->error));) {
+		const bool continued = record.length > 0;
+		if (continued)
+			buffer_add_item(&record, "\n", line);
+		if ((continued && !strstr(line, query->layout.delimiter)) ||
+		    layout_split(&query->layout, continued ? buffer_text(&record) : line) <
+			    query->layout.count) {
+			if (!continued)
+				buffer_add(&record, line);
+			continue;
+		}
+		layout_fill(&query->layout, &query->assembly.cells);
+		valid = assembly_take(&query->assembly) ||
+			assembly_fail(&query->assembly, input->name, input->line_number,
+				      query->error);
+		record.length = 0;
+	}
+	if (valid && !input->failed && !query->assembly.holding.stopped &&
+	    (record.length || input->unterminated))
+		valid = fail(query->error, "sacct's output broke off in line %zu; try again",
+			     input->line_number);
+	buffer_free(&record);
+	return valid && !input->failed;
+}
+
+/* An older sacct names the first field that it does not know, and the later ones are newer still.
+ */
+static bool note_refused_field(struct query *query, const char *message)
+{
+	const uint64_t recent = fields_with(FIELD_RECENT);
+
+	for (enum field field = F_JOB_ID; field < FIELD_COUNT; field++) {
+		if ((fields_to_ask(query) & recent & FIELD_BIT(field)) &&
+		    strstr(message, fields[field].name)) {
+			query->command->refused |= recent & ~(FIELD_BIT(field) - 1);
+			return true;
+		}
+	}
+	return false;
+}
+
+enum attempt { ATTEMPT_DONE, ATTEMPT_FAILED, ATTEMPT_AGAIN };
+
+static enum attempt attempt(struct query *query, const struct words *choice)
+{
+	struct words arguments = {0};
+	struct child sacct;
+	enum attempt result = ATTEMPT_FAILED;
+
+	for (size_t i = 0; i < choice->count; i++)
+		words_add(&arguments, choice->items[i]);
+	add_list(&arguments, "--clusters=", &query->selection->lists[LIST_CLUSTERS]);
+	if (query->selection->terms.flags & SELECT_ALL_CLUSTERS)
+		words_add(&arguments, "--allclusters");
+	add_format(query, &arguments);
+	if (!slurm_command_start(&sacct, "sacct -P -n -D --noconvert", &arguments)) {
+		error_set(query->error, STATUS_FAILED,
+			  "%s; put Slurm's commands in PATH, or use --config or --from-sacct",
+			  buffer_text(&sacct.message));
+	} else {
+		struct input input = {.descriptor = sacct.output_pipe, .name = "sacct's output"};
+		if (read_records(query, &input))
+			result = ATTEMPT_DONE;
+		if (input.ended)
+			child_finish(&sacct);
+		const char *const message = buffer_text(&sacct.message);
+		/* sacct can report an error from slurmdbd, print nothing, and still exit with 0. */
+		if (input.ended &&
+		    (!sacct.succeeded || (!input.line_number && strstr(message, "error")))) {
+			error_set(query->error, STATUS_FAILED, "sacct failed: %s", message);
+			result = !input.line_number && note_refused_field(query, message)
+					 ? ATTEMPT_AGAIN
+					 : ATTEMPT_FAILED;
+		}
+		input_free(&input);
+	}
+	child_free(&sacct);
+	words_free(&arguments);
+	return result;
+}
+
+static bool run_sacct(struct query *query, const struct words *choice)
+{
+	enum attempt result;
+
+	while ((result = attempt(query, choice)) == ATTEMPT_AGAIN)
+		;
+	if (result == ATTEMPT_DONE)
+		assembly_end_job(&query->assembly);
+	return result == ATTEMPT_DONE;
+}
+
+static bool run_for_ids(struct query *query, const struct words *ids)
+{
+	bool done = true;
+
+	for (size_t first = 0; done && first < ids->count && !query->assembly.holding.stopped;
+	     first += IDS_AT_ONCE) {
+		const size_t left = ids->count - first;
+		const struct words batch = {.items = ids->items + first,
+					    .count = left < IDS_AT_ONCE ? left : IDS_AT_ONCE};
+		struct words choice = {0};
+		add_list(&choice, "--jobs=", &batch);
+		done = run_sacct(query, &choice);
+		words_free(&choice);
+	}
+	return done;
+}
+
+/* Names the ids of one number, which are next to each other in ids_by_number. */
+static void name_ids(const struct job_id *ids, size_t count, struct words *names)
+{
+	struct buffer name = {0};
+	bool by_task = count <= TASKS_BY_NAME;
+
+	for (size_t i = 0; i < count; i++)
+		by_task = by_task && ids[i].kind == ID_TASKS &&
+			  ids[i].members.first == ids[i].members.last;
+	for (size_t i = 0; i < (by_task ? count : 1); i++) {
+		if (ids[i].kind == ID_SLUID)
+			job_id_add_sluid(&name, ids[i].number);
+		else
+			buffer_add_number(&name, ids[i].number);
+		if (by_task)
+			buffer_printf(&name, "_%u", ids[i].members.first);
+		words_add_buffer(names, &name);
+	}
+}
+
+static bool read_named(struct query *query)
+{
+	const struct job_id *const ids = query->selection->ids_by_number;
+	const size_t count = query->selection->ids.count;
+	struct words names = {0};
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		while (end < count && ids[end].number == ids[first].number)
+			end++;
+		name_ids(ids + first, end - first, &names);
+	}
+	const bool done = run_for_ids(query, &names);
+	words_free(&names);
+	return done;
+}
+
+/* sacct leaves out the steps and runs that lie outside its window, which would lower the figures.
+ */
+static bool withhold_straddler(void *context, const struct job *rows, size_t count)
+{
+	struct query *const query = context;
+	const struct selection_terms *const terms = &query->selection->terms;
+	const struct job *const last = &rows[count - 1];
+	struct buffer name = {0};
+
+	if (last->task_range || (!(rows->started && rows->submit < terms->since) &&
+				 !(known(terms->until) && state_may_continue(last->state))))
+		return false;
+	job_id_add(&name, last);
+	words_add_buffer(&query->straddlers, &name);
+	numbers_add(&query->straddler_ids, last->id);
+	return true;
+}
+
+static bool withhold_others(void *context, const struct job *rows, size_t count)
+{
+	(void)count;
+	return !numbers_contain(&((const struct query *)context)->straddler_ids, rows->id);
+}
+
+static bool read_window(struct query *query)
+{
+	struct holding *const holding = &query->assembly.holding;
+	struct words choice = {0};
+
+	add_filters(query->selection, &choice);
+	holding->withhold = withhold_straddler;
+	holding->context = query;
+	const bool listed = run_sacct(query, &choice);
+	words_free(&choice);
+	if (!listed)
+		return false;
+	holding_flush(holding);
+	holding->withhold = withhold_others;
+	numbers_sort(&query->straddler_ids);
+	return run_for_ids(query, &query->straddlers);
+}
+
+static bool read_command(struct source *source, const struct selection *selection,
+			 struct sink *sink, struct error *error)
+{
+	struct query query = {
+		.command = (struct command *)source, .selection = selection, .error = error};
+
+	assembly_init(&query.assembly, selection, sink);
+	const bool done = selection->ids.count ? read_named(&query) : read_window(&query);
+	if (done)
+		holding_flush(&query.assembly.holding);
+	assembly_free(&query.assembly);
+	layout_free(&query.layout);
+	words_free(&query.straddlers);
+	numbers_free(&query.straddler_ids);
+	return done;
+}
+
+static void close_command(struct source *source)
+{
+	free(source);
+}
+
+struct source *sacct_command_open(void)
+{
+	struct command *const command = alloc_zeroed(1, sizeof *command);
+
+	command->source = (struct source){read_command, close_command};
+	return &command->source;
+}

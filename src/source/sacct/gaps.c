@@ -1,0 +1,90 @@
+#include "source/sacct/gaps.h"
+
+enum { IDS_SHOWN = 20 };
+
+#define EITHER(a, b) (FIELD_BIT(a) | FIELD_BIT(b))
+
+/* What the figures rest on: a column, or any that can stand in for it. */
+static const struct {
+	enum field field;
+	uint32_t needs;
+	uint64_t stand_ins;
+} essentials[] = {
+	{F_STATE, NEED_OUTCOME, 0},
+	{F_ELAPSED, NEED_CPU | NEED_REQUEST, EITHER(F_ELAPSED_RAW, F_END)},
+	{F_TIME_LIMIT, NEED_REQUEST, FIELD_BIT(F_TIME_LIMIT_RAW)},
+	{F_CPUS, NEED_CPU, EITHER(F_ALLOCATED_TRES, F_CPU_TIME) | FIELD_BIT(F_CPU_TIME_RAW)},
+	{F_NODES, NEED_LAYOUT, EITHER(F_ALLOCATED_TRES, F_NODE_LIST)},
+	{F_TOTAL_CPU, NEED_CPU, EITHER(F_USER_CPU, F_IN_TOTAL)},
+	{F_REQUESTED_MEMORY, NEED_MEMORY, EITHER(F_ALLOCATED_TRES, F_REQUESTED_TRES)},
+	{F_MAX_RSS, NEED_MEMORY, EITHER(F_IN_TOTAL, F_IN_MOST)},
+	{F_TASKS, NEED_MEMORY, FIELD_BIT(F_IN_TOTAL)},
+	{F_START, NEED_LAYOUT, FIELD_BIT(F_END)},
+};
+
+void gaps_note_line(struct gaps_seen *seen, const struct assembly *assembly)
+{
+	const struct job *const job = &assembly->job;
+	const uint32_t id = job->array_id ? job->array_id : job->het_id ? job->het_id : job->id;
+
+	seen->cut |= assembly->cells.cut;
+	seen->any_step |= assembly->steps.count > 0;
+	seen->any_started |= job->started;
+	seen->any_label |= job->label != NULL;
+	if (id && seen->ids.count <= IDS_SHOWN && !numbers_contain(&seen->ids, id)) {
+		numbers_add(&seen->ids, id);
+		numbers_sort(&seen->ids);
+	}
+}
+
+static void add_problem(struct buffer *out, const char *words, uint64_t set)
+{
+	buffer_add_item(out, "; it ", words);
+	fields_add_names(out, set);
+}
+
+static void add_command(struct buffer *out, const struct numbers *ids)
+{
+	const uint64_t private_text = EITHER(F_WORK_DIR, F_KEY) | EITHER(F_UID, F_COMMENT);
+
+	buffer_add(out, "sacct -P --noconvert -j ");
+	if (!ids->count || ids->count > IDS_SHOWN)
+		buffer_add(out, "JOBID");
+	for (size_t i = 0; ids->count <= IDS_SHOWN && i < ids->count; i++)
+		buffer_printf(out, "%s%ju", i ? "," : "", (uintmax_t)ids->items[i]);
+	buffer_add(out, " -o ");
+	fields_add_names(out,
+			 fields_with(FIELD_ASKED) & ~fields_with(FIELD_RECENT) & ~private_text);
+}
+
+void gaps_describe(struct gaps_seen *seen, const struct assembly *assembly, struct paste_gaps *gaps)
+{
+	const struct cells *const cells = &assembly->cells;
+	const uint64_t whole = cells->present & ~seen->cut;
+	uint64_t missing = 0;
+	uint64_t cut = seen->any_label ? FIELD_BIT(F_JOB_ID) : 0;
+
+	gaps->problem.length = gaps->command.length = 0;
+	for (size_t i = 0; i < COUNT_OF(essentials); i++) {
+		const uint64_t own = FIELD_BIT(essentials[i].field);
+		if (!(essentials[i].needs & cells->needs) ||
+		    (whole & (own | essentials[i].stand_ins)))
+			continue;
+		if (!(cells->present & own))
+			missing |= own;
+		else if (essentials[i].field != F_STATE)
+			cut |= own;
+	}
+	if (missing)
+		add_problem(&gaps->problem, "lacks ", missing);
+	if (cut)
+		add_problem(&gaps->problem, "has cut-off cells in ", cut);
+	if (seen->any_started && !seen->any_step && (cells->needs & NEED_STEPS))
+		add_problem(&gaps->problem, "has no lines for steps", 0);
+	if (cells->ambiguous_date)
+		add_problem(&gaps->problem, "has ambiguous dates that could be day or month first",
+			    0);
+	if (gaps->problem.length)
+		add_command(&gaps->command, &seen->ids);
+	numbers_free(&seen->ids);
+}

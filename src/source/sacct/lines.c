@@ -1,0 +1,364 @@
+#include "source/sacct/lines.h"
+
+#include <strings.h>
+
+#include "base/scan.h"
+#include "slurm/hostlist.h"
+#include "slurm/job_id.h"
+
+static const char *kept_text(const struct cells *cells, enum field field, struct arena *arena)
+{
+	const char *const text = cell_text(cells, field);
+
+	return text ? arena_text(arena, text) : NULL;
+}
+
+/* "bat+" is still the batch step, but "1+" may be any step from 1 to 19 and beyond. */
+static int32_t step_of_cut_name(const char *text)
+{
+	static const char *const names[] = {"batch", "extern", "interactive"};
+	const size_t length = strcspn(text, "+");
+	int32_t step = STEP_UNNAMED;
+
+	for (size_t i = 0; length && i < COUNT_OF(names); i++) {
+		const char *name = names[i];
+		if (strncasecmp(name, text, length) == 0 && (text[length] || !name[length]))
+			job_id_scan_step(&name, &step);
+	}
+	return step;
+}
+
+static bool read_step_part(const char *at, bool cut, struct line_id *id)
+{
+	id->is_step = true;
+	if (cut) {
+		id->step = step_of_cut_name(at);
+		return true;
+	}
+	return job_id_scan_step(&at, &id->step) &&
+	       (!scan_char(&at, '+') || scan_u32(&at, &id->het_component)) && !*at;
+}
+
+static bool read_job_part(const char **cursor, struct line_id *id)
+{
+	uint32_t number;
+
+	if (!scan_u32(cursor, &number) || !number)
+		return false;
+	if (scan_char(cursor, '_')) {
+		id->array_id = number;
+		if (!scan_char(cursor, '['))
+			return scan_u32(cursor, &id->array_task);
+		id->task_range = *cursor;
+		*cursor += strlen(*cursor);
+	} else if (scan_char(cursor, '+')) {
+		id->het_id = number;
+		return scan_u32(cursor, &id->het_offset);
+	} else {
+		id->id = number;
+	}
+	return true;
+}
+
+static void read_id_cell(struct cells *cells, enum field field, struct line_id *id)
+{
+	const char *const text = cell_text(cells, field);
+	const bool cut = cells->cut & FIELD_BIT(field);
+	const char *at = text;
+
+	if (!text)
+		return;
+	if (cut && !strchr(text, '.') && !strchr(text, '[')) {
+		id->label = text;
+		return;
+	}
+	id->conclusive = true;
+	/* A spreadsheet may have made "123.0" into "123,0". */
+	if (!read_job_part(&at, id) ||
+	    (*at && (!strchr(".,", *at) || !read_step_part(at + 1, cut, id))))
+		cell_reject(cells, field, "a job id such as 123_4 or 123.batch");
+}
+
+struct line_id line_read_id(struct cells *cells)
+{
+	struct line_id id = {.array_task = NOT_A_MEMBER,
+			     .het_offset = NOT_A_MEMBER,
+			     .step = STEP_UNNAMED,
+			     .het_component = NOT_A_MEMBER};
+
+	read_id_cell(cells, F_JOB_ID, &id);
+	const int32_t step = id.step;
+	read_id_cell(cells, F_RAW_ID, &id);
+	if (id.step == STEP_UNNAMED)
+		id.step = step;
+	if (id.conclusive)
+		id.label = NULL;
+	if (id.step == STEP_UNNAMED && (id.is_step || !id.conclusive) &&
+	    (cells->filled & FIELD_BIT(F_NAME)))
+		id.step = step_of_cut_name(cells->text[F_NAME]);
+	return id;
+}
+
+bool line_is_of(const struct line_id *id, const struct job *job)
+{
+	if (id->label)
+		return job->label ? strcmp(id->label, job->label) == 0 : true;
+	if (id->id && job->id)
+		return id->id == job->id;
+	return id->id == job->id && id->array_id == job->array_id &&
+	       id->array_task == job->array_task && id->het_id == job->het_id &&
+	       id->het_offset == job->het_offset;
+}
+
+void line_begin_job(const struct cells *cells, const struct line_id *id, struct job *job,
+		    struct arena *arena)
+{
+	const char *key = cell_whole_text(cells, F_KEY);
+
+	*job = job_blank;
+	job->id = id->id;
+	job->array_id = id->array_id;
+	job->array_task = id->array_task;
+	job->het_id = id->het_id;
+	job->het_offset = id->het_offset;
+	if (id->task_range)
+		job->task_range = arena_copy(arena, id->task_range, strcspn(id->task_range, "]"));
+	if (id->label)
+		job->label = arena_text(arena, id->label);
+	if (key && scan_u64(&key, &job->key))
+		job->first_key = job->key;
+	job->cluster = kept_text(cells, F_CLUSTER, arena);
+	job->started = true;
+}
+
+static amount elapsed_of(struct cells *cells)
+{
+	return or_else(cell_span(cells, F_ELAPSED), cell_count(cells, F_ELAPSED_RAW));
+}
+
+/* Any two of a start, an end and an elapsed time give the third. */
+static void complete_times(struct cells *cells, enum state state, amount *start, amount *end,
+			   amount *elapsed)
+{
+	const amount suspended = or_else(cell_span(cells, F_SUSPENDED), 0);
+
+	if (!known(*elapsed))
+		*elapsed = not_negative(cell_moment(cells, F_END, true) -
+					cell_moment(cells, F_START, true) - suspended);
+	if (!known(*end) && !state_is_unfinished(state))
+		*end = *start + *elapsed + suspended;
+	if (!known(*start) && !cell_text(cells, F_START))
+		*start = *end - *elapsed - suspended;
+}
+
+static const char *node_list_of(const struct cells *cells, struct arena *arena)
+{
+	const char *const text = cell_whole_text(cells, F_NODE_LIST);
+
+	return text && !strchr(text, ' ') ? arena_text(arena, text) : NULL;
+}
+
+static struct allocation allocation_of(struct cells *cells, const struct tres *tres,
+				       const char *node_list)
+{
+	struct allocation allocation = {cell_count(cells, F_NODES), cell_count(cells, F_CPUS),
+					UNKNOWN, UNKNOWN};
+	struct hostlist nodes = {0};
+
+	tres_to_allocation(tres, &allocation);
+	if (cells->cut & FIELD_BIT(F_ALLOCATED_TRES))
+		allocation.gpus = tres->of[TRES_GPU];
+	if (!known(allocation.nodes) && node_list) {
+		hostlist_expand(&nodes, node_list);
+		allocation.nodes = if_positive((amount)nodes.count);
+		hostlist_free(&nodes);
+	}
+	return allocation;
+}
+
+static amount cpu_time_of(struct cells *cells, amount *user, amount *system)
+{
+	*user = cell_cpu_time(cells, F_USER_CPU);
+	*system = cell_cpu_time(cells, F_SYSTEM_CPU);
+	return or_else(cell_cpu_time(cells, F_TOTAL_CPU), *user + *system);
+}
+
+static bool never_started(const struct cells *cells, const struct job *job)
+{
+	const char *const nodes = cell_text(cells, F_NODE_LIST);
+	const char *const start = cell_text(cells, F_START);
+	const uint64_t blank = cells->present & ~cells->filled;
+
+	if (job->state == STATE_PENDING || (nodes && strncasecmp(nodes, "None ", 5) == 0))
+		return true;
+	return !(job->elapsed > 0) &&
+	       (job->allocated.cpus == 0 || (blank & FIELD_BIT(F_ALLOCATED_TRES)) ||
+		(start && is_letter(*start) && !known(job->start)));
+}
+
+static void read_size(struct cells *cells, struct job *job)
+{
+	const struct tres allocated = cell_tres(cells, F_ALLOCATED_TRES, TRES_ALLOCATED);
+	const struct tres requested = cell_tres(cells, F_REQUESTED_TRES, TRES_ALLOCATED);
+
+	job->allocated = allocation_of(cells, &allocated, job->node_list);
+	if (!known(job->allocated.cpus)) {
+		const amount cpu_time =
+			or_else(cell_span(cells, F_CPU_TIME), cell_count(cells, F_CPU_TIME_RAW));
+		job->allocated.cpus = round_nearest(cpu_time / if_positive(job->elapsed));
+	}
+	job->memory_unscheduled = known(allocated.of[TRES_CPU]) &&
+				  !known(allocated.of[TRES_MEMORY]) &&
+				  !(cells->cut & FIELD_BIT(F_ALLOCATED_TRES));
+	job->energy = if_positive(or_else(allocated.of[TRES_ENERGY], cell_count(cells, F_ENERGY)));
+	job->requested_cpus = or_else(cell_count(cells, F_REQUESTED_CPUS), requested.of[TRES_CPU]);
+	if (known(requested.of[TRES_MEMORY])) {
+		job->requested_memory = requested.of[TRES_MEMORY];
+		job->requested_memory_per = PER_JOB;
+	}
+	cell_requested_memory(cells, job);
+	job->requested_total_memory = job->requested_memory_per == PER_JOB
+					      ? job->requested_memory
+					      : requested.of[TRES_MEMORY];
+	job->started = !never_started(cells, job);
+	if (!job->started) {
+		job->allocated = (struct allocation){job->allocated.nodes, 0, UNKNOWN, 0};
+		job->start = UNKNOWN;
+		job->elapsed = 0;
+	}
+}
+
+static void read_job_texts(const struct cells *cells, struct job *job, struct arena *arena)
+{
+	const char *const admin_comment = cell_whole_text(cells, F_ADMIN_COMMENT);
+	const char *const exclusive = cell_text(cells, F_EXCLUSIVE);
+
+	job->user = kept_text(cells, F_USER, arena);
+	job->group = kept_text(cells, F_GROUP, arena);
+	job->account = kept_text(cells, F_ACCOUNT, arena);
+	job->partition = kept_text(cells, F_PARTITION, arena);
+	job->qos = kept_text(cells, F_QOS, arena);
+	job->name = kept_text(cells, F_NAME, arena);
+	job->comment = kept_text(cells, F_COMMENT, arena);
+	job->work_dir = kept_text(cells, F_WORK_DIR, arena);
+	job->submit_line = kept_text(cells, F_SUBMIT_LINE, arena);
+	job->failed_node = kept_text(cells, F_FAILED_NODE, arena);
+	job->node_list = node_list_of(cells, arena);
+	job->exclusive = exclusive && strcasecmp(exclusive, "NODE") == 0;
+	if (admin_comment && starts_with(admin_comment, "JS1:"))
+		job->jobstats = arena_text(arena, admin_comment);
+}
+
+void line_read_job(struct cells *cells, struct job *job, struct arena *arena)
+{
+	read_job_texts(cells, job, arena);
+	job->state = cell_state(cells);
+	job->ending = cell_ending(cells);
+	job->uid = cell_count(cells, F_UID);
+	job->earlier_runs =
+		(uint32_t)smaller(or_else(cell_count(cells, F_RESTARTS), 0), UINT16_MAX);
+	job->submit = cell_moment(cells, F_SUBMIT, false);
+	job->eligible = cell_moment(cells, F_ELIGIBLE, false);
+	job->start = cell_moment(cells, F_START, false);
+	job->end = cell_moment(cells, F_END, false);
+	job->elapsed = elapsed_of(cells);
+	complete_times(cells, job->state, &job->start, &job->end, &job->elapsed);
+	job->time_limit = cell_time_limit(cells);
+	job->counted_cpu = cpu_time_of(cells, &job->user_cpu, &job->system_cpu);
+	read_size(cells, job);
+}
+
+static const char *node_of(const struct cells *cells, enum field field, const char *resource,
+			   struct arena *arena)
+{
+	size_t length = 0;
+	const char *const node = tres_find_text(cell_whole_text(cells, field), resource, &length);
+
+	return length ? arena_copy(arena, node, length) : NULL;
+}
+
+static void read_detail(struct cells *cells, struct step *step, struct arena *arena)
+{
+	const struct tres tasks = cell_tres(cells, F_IN_MOST_TASK, TRES_POSITIONS);
+
+	step->disk_written = cell_tres(cells, F_OUT_TOTAL, TRES_USED).of[TRES_DISK];
+	step->max_virtual_memory =
+		or_else(step->max_virtual_memory, cell_size(cells, F_MAX_VM_SIZE));
+	step->energy = if_positive(cell_count(cells, F_ENERGY));
+	step->busiest_task_node = node_of(cells, F_IN_MOST_NODE, "cpu", arena);
+	step->idlest_task_node = node_of(cells, F_IN_LEAST_NODE, "cpu", arena);
+	if (!known(step->memory.most))
+		return;
+	step->max_rss_task = or_else(tasks.of[TRES_MEMORY], cell_count(cells, F_MAX_RSS_TASK));
+	step->max_rss_node = node_of(cells, F_IN_MOST_NODE, "mem", arena);
+	if (!step->max_rss_node)
+		step->max_rss_node = kept_text(cells, F_MAX_RSS_NODE, arena);
+}
+
+/* Most pastes have few of these columns, so each is read only if it is there. */
+static void read_tres_usage(struct cells *cells, struct step *step)
+{
+	static const struct {
+		enum field field;
+		void (*apply)(const struct tres *tres, struct step *step);
+	} columns[] = {
+		{F_IN_TOTAL, tres_to_step_totals},
+		{F_IN_MOST, tres_to_step_most},
+		{F_IN_LEAST, tres_to_step_least},
+	};
+	const char *previous = "";
+	struct tres tres;
+
+	for (size_t i = 0; i < COUNT_OF(columns); i++) {
+		const char *const text = cell_text(cells, columns[i].field);
+		if (!text)
+			continue;
+		if (strcmp(text, previous) != 0)
+			tres = cell_tres(cells, columns[i].field, TRES_USED);
+		columns[i].apply(&tres, step);
+		step->reported = true;
+		previous = text;
+	}
+	if (cell_text(cells, F_IN_MEAN) &&
+	    (!known(step->memory.total) || (cells->needs & NEED_DETAIL)))
+		step->mean_memory = or_else(cell_tres(cells, F_IN_MEAN, TRES_USED).of[TRES_MEMORY],
+					    step->mean_memory);
+}
+
+void line_read_usage(struct cells *cells, struct step *step, struct arena *arena)
+{
+	step->memory.most = cell_size(cells, F_MAX_RSS);
+	step->mean_memory = cell_size(cells, F_AVE_RSS);
+	step->counted_cpu = cpu_time_of(cells, &step->user_cpu, &step->system_cpu);
+	read_tres_usage(cells, step);
+	step->reported |=
+		known(step->memory.most) || known(step->mean_memory) || step->counted_cpu > 0;
+	step->cut_off = ((cells->cut & FIELD_BIT(F_MAX_RSS)) && !known(step->memory.total)) ||
+			((cells->cut & FIELD_BIT(F_TOTAL_CPU)) && !known(step->counted_cpu));
+	if (cells->needs & NEED_DETAIL)
+		read_detail(cells, step, arena);
+}
+
+void line_read_step(struct cells *cells, const struct line_id *id, struct step *step,
+		    struct arena *arena)
+{
+	const struct tres allocated = cell_tres(cells, F_ALLOCATED_TRES, TRES_ALLOCATED);
+
+	*step = step_blank;
+	step->id = id->step;
+	step->het_component = id->het_component;
+	step->name = kept_text(cells, F_NAME, arena);
+	step->state = cell_state(cells);
+	step->open = state_is_unfinished(step->state);
+	step->ending = cell_ending(cells);
+	step->node_list = node_list_of(cells, arena);
+	step->allocated = allocation_of(cells, &allocated, step->node_list);
+	step->tasks = if_positive(cell_count(cells, F_TASKS));
+	step->elapsed = elapsed_of(cells);
+	if (cells->needs & NEED_LAYOUT) {
+		step->start = cell_moment(cells, F_START, true);
+		step->end = cell_moment(cells, F_END, true);
+		complete_times(cells, step->state, &step->start, &step->end, &step->elapsed);
+	}
+	line_read_usage(cells, step, arena);
+}
