@@ -1,0 +1,22 @@
+/* Adds what only the running cluster knows to unfinished jobs, on their way from any source. */
+#ifndef JEFF_SOURCE_LIVE_H
+#define JEFF_SOURCE_LIVE_H
+
+#include "slurm/settings.h"
+#include "source/source.h"
+
+struct live_options {
+	/* slurm.conf's ClusterName and SlurmUser, read when first needed. */
+	const struct settings *(*slurm_settings)(void *context);
+	void *context;
+	/* Ask sstat for the running steps, squeue why jobs wait, and the nodes what runs there. */
+	bool steps;
+	bool reasons;
+	bool nodes;
+};
+
+/* Reads from `source`, which it does not own. Jobs keep their order. */
+bool live_read(struct source *source, const struct selection *selection,
+	       const struct live_options *options, struct sink *sink, struct error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* The usage so far of running steps, which the database gets only when they end. */
+#ifndef JEFF_SOURCE_LIVE_SSTAT_H
+#define JEFF_SOURCE_LIVE_SSTAT_H
+
+#include "base/arena.h"
+#include "slurm/job.h"
+
+/* Fills in the jobs' open steps, or sets each job's gap. New steps and text go in `arena`. */
+void sstat_update(struct job *const *jobs, size_t count, struct arena *arena);
+/* The same for text that sstat -P printed with these columns; it is changed in place. */
+void sstat_apply(char *text, const char *columns, struct job *const *jobs, size_t count,
+		 struct arena *arena);
+
+#endif
