@@ -1,0 +1,163 @@
+#include "analysis/advice.h"
+
+#include "slurm/units.h"
+
+/* What a node keeps back for its own system. */
+#define SYSTEM_MEMORY GIB
+
+static enum sbatch_key memory_key(enum memory_per per)
+{
+	return per == PER_CPU	? SBATCH_MEMORY_PER_CPU
+	       : per == PER_GPU ? SBATCH_MEMORY_PER_GPU
+				: SBATCH_MEMORY;
+}
+
+static struct partition_limits limits_for(const struct demand *demand, const struct policy *policy,
+					  const struct request *next)
+{
+	const bool raised = next->memory > demand->asked.memory || next->time > demand->asked.time;
+
+	if (!raised || !policy->find_limits || !*demand->partition || demand->several_partitions)
+		return (struct partition_limits){UNKNOWN, UNKNOWN};
+	return policy->find_limits(policy->context, *demand->cluster ? demand->cluster : NULL,
+				   demand->partition);
+}
+
+static void cap(struct advice *advice, struct partition_limits limits)
+{
+	struct request *const next = &advice->next;
+	const amount most_memory = larger(limits.node_memory - SYSTEM_MEMORY, advice->asked.memory);
+	const amount most_time = larger(limits.time, advice->asked.time);
+
+	advice->memory_capped = known(limits.node_memory) && next->memory > most_memory;
+	if (advice->memory_capped) {
+		const amount units = next->memory / next->memory_option;
+		next->memory_option = round_down(most_memory / units / MIB + 1e-6) * MIB;
+		next->memory = next->memory_option * units;
+	}
+	advice->time_capped = known(limits.time) && next->time > most_time;
+	if (advice->time_capped)
+		next->time = most_time;
+}
+
+static void choose_request(const struct demand *demand, const struct policy *policy,
+			   bool memory_is_stated, struct advice *advice)
+{
+	const struct partition_limits limits = limits_for(demand, policy, &demand->fewer_cpus);
+	/* Fewer CPUs take longer, and with memory per CPU would bring less of it. */
+	const bool fewer = demand->may_be_one_task &&
+			   demand->fewer_cpus.cpus < demand->asked.cpus && memory_is_stated &&
+			   known(demand->fewer_cpus.memory) && known(demand->asked.time) &&
+			   !(demand->fewer_cpus.time > larger(limits.time, demand->asked.time) &&
+			     known(limits.time));
+	struct request *const next = &advice->next;
+
+	*next = fewer ? demand->fewer_cpus : demand->same_cpus;
+	const bool lowered = next->memory < demand->asked.memory;
+	if (lowered && demand->needs_layout && !known(demand->nodes)) {
+		next->memory = demand->asked.memory;
+		next->memory_option = demand->asked.memory_option;
+	}
+	if (demand->memory_per == PER_UNKNOWN)
+		next->memory_option = next->memory =
+			lowered ? typable_size(next->memory) : next->memory;
+	if (demand->memory_per == PER_CPU && fewer) {
+		const amount exact = next->memory / next->cpus;
+		next->memory_option =
+			exact == round_up_to(exact, 100 * MIB) ? exact : typable_size(exact);
+		next->memory = next->memory_option * next->cpus;
+	}
+	cap(advice, limits);
+}
+
+static void choose_options(const struct demand *demand, bool memory_is_stated,
+			   struct advice *advice)
+{
+	const struct request *const next = &advice->next;
+	amount *const options = advice->options;
+
+	if (next->cpus < demand->asked.cpus || demand->one_task) {
+		options[SBATCH_TASKS] = 1;
+		options[SBATCH_CPUS_PER_TASK] = next->cpus;
+	} else if (memory_is_stated && known(next->memory) &&
+		   (demand->nodes > 1 || (demand->memory_per == PER_CPU && next->cpus > 1))) {
+		/* Stated even if memory is unchanged, since it may have been lowered last time. */
+		options[SBATCH_NODES] = demand->nodes;
+		options[SBATCH_TASKS_PER_NODE] = demand->tasks_per_node;
+	}
+	if (memory_is_stated && known(next->memory))
+		options[memory_key(demand->memory_per)] =
+			demand->all_node_memory && !(next->memory < demand->asked.memory)
+				? 0
+				: next->memory_option;
+	options[SBATCH_TIME] = isfinite(next->time) ? next->time : UNKNOWN;
+}
+
+void advice_settle(const struct demand *demand, const struct policy *policy, bool form_may_change,
+		   struct advice *advice)
+{
+	const bool memory_is_stated = demand->memory_per != PER_UNKNOWN || form_may_change;
+
+	*advice = (struct advice){.next = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN},
+				  .asked = demand->asked,
+				  .memory_per = demand->memory_per};
+	for (size_t key = 0; key < SBATCH_KEY_COUNT; key++)
+		advice->options[key] = UNKNOWN;
+	if (!demand->grounded)
+		return;
+	choose_request(demand, policy, memory_is_stated, advice);
+	if (!demand->heterogeneous)
+		choose_options(demand, memory_is_stated, advice);
+}
+
+static bool differs(amount a, amount b)
+{
+	return a < b || a > b;
+}
+
+bool advice_changes_request(const struct advice *advice)
+{
+	return differs(advice->next.cpus, advice->asked.cpus) ||
+	       differs(advice->next.memory, advice->asked.memory) ||
+	       differs(advice->next.time, advice->asked.time);
+}
+
+bool advice_has_options(const struct advice *advice)
+{
+	for (size_t key = 0; key < SBATCH_KEY_COUNT; key++)
+		if (known(advice->options[key]))
+			return true;
+	return false;
+}
+
+void advice_add_option(struct buffer *out, enum sbatch_key key, amount value)
+{
+	buffer_printf(out, "%s=", sbatch_option_name(key));
+	if (key == SBATCH_TIME)
+		span_add(out, value);
+	else if (sbatch_is_memory(key) && value > 0)
+		size_add_option(out, value);
+	else
+		buffer_add_decimal(out, value, 0);
+}
+
+void advice_add_options(struct buffer *out, const struct advice *advice)
+{
+	const size_t start = out->length;
+
+	for (enum sbatch_key key = 0; key < SBATCH_KEY_COUNT; key++) {
+		if (known(advice->options[key])) {
+			buffer_add(out, out->length > start ? " " : "");
+			advice_add_option(out, key, advice->options[key]);
+		}
+	}
+}
+
+void advice_add_memory(struct buffer *out, const struct demand *demand, amount bytes)
+{
+	const struct request *const request = &demand->same_cpus;
+	const bool per_unit = demand->memory_per == PER_CPU || demand->memory_per == PER_GPU;
+
+	advice_add_option(out, memory_key(demand->memory_per),
+			  per_unit ? bytes / (request->memory / request->memory_option) : bytes);
+}

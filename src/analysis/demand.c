@@ -1,0 +1,309 @@
+#include "analysis/demand.h"
+
+#include "analysis/steps.h"
+#include "analysis/symptoms.h"
+
+/* A request that is used by more than this is left alone, so that advice does not dither. */
+#define LOWER_MEMORY_BELOW 0.6
+#define LOWER_TIME_BELOW 0.5
+/* Page cache fills an allocation to the brim, and the accounting can overshoot a little. */
+#define OVER_MEMORY_FROM 101.0
+#define TIGHT_TIME_FROM 90.0
+#define LEAST_MEMORY (50 * MIB)
+
+struct rounding {
+	amount up_to;
+	amount unit;
+};
+
+static amount round_by(const struct rounding *table, amount value)
+{
+	while (value > table->up_to)
+		table++;
+	return round_up_to(value, table->unit);
+}
+
+amount typable_size(amount bytes)
+{
+	static const struct rounding table[] = {
+		{200 * MIB, 10 * MIB},	 {950 * MIB, 50 * MIB}, {GIB, GIB},
+		{1750 * MIB, 250 * MIB}, {2 * GIB, GIB},	{2500 * MIB, 500 * MIB},
+		{32 * GIB, GIB},	 {128 * GIB, 4 * GIB},	{UNLIMITED, 10 * GIB},
+	};
+	return round_by(table, bytes);
+}
+
+amount typable_time(amount seconds)
+{
+	static const struct rounding table[] = {
+		{10 * MINUTE, MINUTE}, {HOUR, 5 * MINUTE},    {4 * HOUR, 15 * MINUTE},
+		{2 * DAY, HOUR},       {UNLIMITED, 6 * HOUR},
+	};
+	return round_by(table, seconds);
+}
+
+/* Only a whole, sound, well-sampled run shows that less would do. */
+static bool may_lower(const struct assessment *assessment)
+{
+	const struct job *const job = assessment->job;
+
+	return ran_to_its_end(assessment) && can_be_sized(assessment) &&
+	       !is_incomplete(assessment) && !has_idle_nodes(assessment) && !job->resized &&
+	       (!job->array_id || assessment->policy->whole_arrays);
+}
+
+static amount asked_cpus(const struct job *job)
+{
+	return or_else(if_positive(job->requested_cpus), if_positive(job->allocated.cpus));
+}
+
+static void find_layout(const struct assessment *assessment, struct demand *demand)
+{
+	const struct submission *const submission = &assessment->submission;
+	const struct usage *const usage = &assessment->usage;
+	const amount nodes = job_nodes(assessment->job);
+	/* mpirun shows as one task a node, so a step's count is believed only if it fills the CPUs.
+	 */
+	const amount seen_tasks =
+		usage->tasks == asked_cpus(assessment->job) ? usage->tasks : UNKNOWN;
+	const amount per_node = or_else(submission->tasks,
+					or_else(submission->tasks_per_node * nodes, seen_tasks)) /
+				nodes;
+
+	demand->nodes = demand->tasks_per_node = UNKNOWN;
+	if (nodes == 1) {
+		demand->nodes = 1;
+	} else if (per_node >= 1 && per_node == round_down(per_node) && !submission->places_tasks &&
+		   (usage->peaks.even || per_node == submission->tasks_per_node)) {
+		demand->nodes = nodes;
+		demand->tasks_per_node = per_node;
+	}
+}
+
+/* What the memory option is multiplied by on the largest node, counting no CPU that was a gift. */
+static amount memory_units(const struct assessment *assessment, enum memory_per per)
+{
+	const struct job *const job = assessment->job;
+	const struct allocation *const share = &assessment->usage.peaks.largest_share;
+
+	if (per == PER_CPU)
+		return share->cpus * smaller(asked_cpus(job) / job->allocated.cpus, 1);
+	return per == PER_GPU ? if_positive(share->gpus) : 1;
+}
+
+static struct request asked_request(const struct assessment *assessment, enum memory_per per)
+{
+	const struct job *const job = assessment->job;
+	const struct allocation *const share = &assessment->usage.peaks.largest_share;
+	const amount units = per == PER_CPU ? share->cpus : memory_units(assessment, per);
+	const bool as_stored = per == job->requested_memory_per && job->requested_memory > 0;
+
+	return (struct request){.cpus = asked_cpus(job),
+				.memory = share->memory,
+				.memory_option = as_stored
+							 ? job->requested_memory
+							 : round_up_to(share->memory / units, MIB),
+				.time = job->time_limit};
+}
+
+/* Where the layout is free, a node may get one CPU, and on it the script and the largest task. */
+static amount worst_single_cpu(const struct job *job)
+{
+	amount spanning = 0;
+	amount task = 0;
+
+	for (size_t i = 0; i < job->step_count; i++) {
+		const struct step *const step = &job->steps[i];
+		const amount most = or_else(step->memory.most, or_else(step->memory.total, 0));
+		if (step_spans_job(step))
+			spanning += most;
+		else
+			task = larger(task, most);
+	}
+	return spanning + task;
+}
+
+/* The memory that a node needs, with headroom; unknown if no less than before can be trusted. */
+static amount lowered_memory(const struct assessment *assessment, const struct demand *demand,
+			     amount units)
+{
+	const struct peaks *const peaks = &assessment->usage.peaks;
+	amount peak = peaks->node_memory;
+
+	if (!may_lower(assessment) || memory_is_undersampled(assessment) ||
+	    assessment->submission.commands_fix_memory)
+		return UNKNOWN;
+	if (!known(demand->nodes) && (demand->memory_per != PER_CPU || peaks->steps_at_once > 1))
+		return UNKNOWN;
+	if (!known(demand->nodes))
+		peak = larger(peak, worst_single_cpu(assessment->job) * units);
+	if (!(peak < demand->asked.memory * LOWER_MEMORY_BELOW) || !known(peaks->node_memory))
+		return UNKNOWN;
+	/* Steps that ask for memory of their own would have to wait for each other, or be refused.
+	 */
+	return larger(larger(peak * assessment->policy->headroom, LEAST_MEMORY),
+		      peaks->reserved_by_steps);
+}
+
+static void size_memory(const struct assessment *assessment, struct demand *demand)
+{
+	const struct request *const asked = &demand->asked;
+	const amount full = assessment->usage.node_memory_efficiency;
+	const amount units = memory_units(assessment, demand->memory_per);
+	const amount lowered = typable_size(lowered_memory(assessment, demand, units) / units);
+	amount factor = full > OVER_MEMORY_FROM ? full / 100 * assessment->policy->headroom : 1;
+
+	demand->memory_is_guess = ran_out_of_memory(assessment) && known(asked->memory);
+	if (demand->memory_is_guess)
+		factor = larger(factor, 2);
+	if (factor > 1 && !demand->all_node_memory) {
+		demand->same_cpus.memory_option = typable_size(asked->memory_option * factor);
+		demand->same_cpus.memory =
+			asked->memory / asked->memory_option * demand->same_cpus.memory_option;
+	} else if (lowered < asked->memory_option) {
+		demand->same_cpus.memory_option = lowered;
+		demand->same_cpus.memory = lowered * units;
+		demand->needs_layout = known(demand->nodes) &&
+				       (demand->nodes > 1 || demand->memory_per == PER_CPU);
+	}
+}
+
+/* At worst, the work came in bursts on every CPU, and on fewer CPUs each burst takes longer. */
+static amount elapsed_on(const struct assessment *assessment, amount cpus)
+{
+	const struct job *const job = assessment->job;
+	const amount work = assessment->usage.total_cpu;
+
+	return cpus < asked_cpus(job) ? job->elapsed + work / cpus - work / job->allocated.cpus
+				      : job->elapsed;
+}
+
+static amount size_time(const struct assessment *assessment, amount cpus)
+{
+	const struct job *const job = assessment->job;
+	const amount limit = job->time_limit;
+	const amount elapsed = elapsed_on(assessment, cpus);
+	const amount wanted = typable_time(
+		larger(larger(elapsed * assessment->policy->headroom, elapsed + MINUTE),
+		       assessment->submission.least_time));
+	const bool tight = job->state == STATE_COMPLETED &&
+			   assessment->usage.time_efficiency >= TIGHT_TIME_FROM;
+
+	if (job->state == STATE_TIMEOUT)
+		return typable_time(2 * larger(elapsed, isfinite(limit) ? limit : UNKNOWN));
+	if (!known(elapsed))
+		return limit;
+	/* A run after a requeue may have done only what its checkpoint had left. */
+	if (may_lower(assessment) && !job->earlier_runs && !(elapsed >= limit * LOWER_TIME_BELOW))
+		return smaller(wanted, limit);
+	return tight || elapsed > job->elapsed ? larger(wanted, limit) : limit;
+}
+
+static void find_task_count(const struct assessment *assessment, struct demand *demand)
+{
+	const struct job *const job = assessment->job;
+	const struct usage *const usage = &assessment->usage;
+	const struct submission *const submission = &assessment->submission;
+	const amount asked_tasks = or_else(submission->tasks, submission->tasks_per_node);
+
+	demand->may_be_one_task = job_nodes(job) == 1 && !(usage->gpus > 0) && usage->tasks == 1 &&
+				  usage->peaks.steps_at_once <= 1 && !is_exclusive(assessment) &&
+				  !job->het_id && !submission->commands_fix_cpus &&
+				  !submission->places_tasks;
+	/* mpirun on one node leaves no step, and fails if the job has too few tasks for its ranks.
+	 */
+	demand->one_task =
+		demand->may_be_one_task && !(asked_tasks > 1) &&
+		(demand->asked.cpus == 1 || submission->cpus_per_task == demand->asked.cpus);
+	if (asked_tasks > 1 && needed_cpus(assessment) > 1)
+		demand->may_be_one_task = false;
+}
+
+static void size_cpus(const struct assessment *assessment, struct demand *demand)
+{
+	const struct job *const job = assessment->job;
+	const bool timed_out =
+		job->state == STATE_TIMEOUT && !job->array_id && !ran_out_of_memory(assessment);
+	const amount cpus = needed_cpus(assessment);
+
+	demand->fewer_cpus = demand->same_cpus;
+	if (demand->may_be_one_task && (may_lower(assessment) || timed_out) &&
+	    has_idle_cpus(assessment) && cpus < demand->asked.cpus) {
+		demand->fewer_cpus.cpus = cpus;
+		demand->fewer_cpus.time = size_time(assessment, cpus);
+	}
+}
+
+void demand_of(const struct assessment *assessment, struct demand *demand)
+{
+	const struct job *const job = assessment->job;
+	const bool stopped_short = job->state == STATE_TIMEOUT || ran_out_of_memory(assessment);
+
+	*demand = (struct demand){
+		.jobs = 1,
+		.grounded = job->started && !state_is_unfinished(job->state) &&
+			    (stopped_short || usage_is_measured(&assessment->usage)),
+		.memory_per = memory_form(assessment),
+		.all_node_memory = asked_all_memory(assessment),
+		.time_is_guess = job->state == STATE_TIMEOUT,
+		.heterogeneous = job->het_id != 0,
+	};
+	demand->asked = demand->same_cpus = asked_request(assessment, demand->memory_per);
+	find_layout(assessment, demand);
+	find_task_count(assessment, demand);
+	size_memory(assessment, demand);
+	demand->same_cpus.time = size_time(assessment, demand->asked.cpus);
+	size_cpus(assessment, demand);
+	if (job->cluster)
+		memccpy(demand->cluster, job->cluster, '\0', sizeof demand->cluster - 1);
+	if (job->partition)
+		memccpy(demand->partition, job->partition, '\0', sizeof demand->partition - 1);
+}
+
+static void merge_requests(struct request *into, const struct request *other)
+{
+	into->cpus = larger(into->cpus, other->cpus);
+	into->memory = larger(into->memory, other->memory);
+	into->memory_option = larger(into->memory_option, other->memory_option);
+	into->time = larger(into->time, other->time);
+}
+
+/* A job that has not run has no allocation, and says only that nothing may go below the others'. */
+static void keep_asked(struct demand *demand)
+{
+	merge_requests(&demand->same_cpus, &demand->asked);
+	merge_requests(&demand->fewer_cpus, &demand->same_cpus);
+}
+
+void demand_merge(struct demand *into, const struct demand *other)
+{
+	if (!other->jobs || !into->jobs) {
+		*into = other->jobs ? *other : *into;
+		return;
+	}
+	const bool lacks_figure = known(into->same_cpus.memory) != known(other->same_cpus.memory) ||
+				  known(into->same_cpus.time) != known(other->same_cpus.time);
+	if (into->memory_per != other->memory_per && known(other->asked.memory))
+		into->memory_per = known(into->asked.memory) ? PER_UNKNOWN : other->memory_per;
+	into->jobs += other->jobs;
+	into->grounded |= other->grounded;
+	merge_requests(&into->asked, &other->asked);
+	merge_requests(&into->same_cpus, &other->same_cpus);
+	merge_requests(&into->fewer_cpus, &other->fewer_cpus);
+	into->frozen |= other->frozen || lacks_figure;
+	if (into->frozen)
+		keep_asked(into);
+	into->one_task &= other->one_task;
+	into->may_be_one_task &= other->may_be_one_task;
+	if (into->nodes != other->nodes ||
+	    (into->nodes > 1 && into->tasks_per_node != other->tasks_per_node))
+		into->nodes = into->tasks_per_node = UNKNOWN;
+	into->needs_layout |= other->needs_layout;
+	into->all_node_memory |= other->all_node_memory;
+	into->memory_is_guess |= other->memory_is_guess;
+	into->time_is_guess |= other->time_is_guess;
+	into->heterogeneous |= other->heterogeneous;
+	into->several_partitions |= other->several_partitions ||
+				    strcmp(into->cluster, other->cluster) != 0 ||
+				    strcmp(into->partition, other->partition) != 0;
+}
