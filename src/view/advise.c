@@ -1,0 +1,83 @@
+/* --advise and --patch: one request that covers all the jobs, and nothing else. */
+#include <stdlib.h>
+
+#include "view/patch.h"
+#include "view/view.h"
+
+struct advise {
+	struct view view;
+	const struct view_context *context;
+	struct demand demand;
+	bool any_unfinished;
+};
+
+static bool add(struct view *view, const struct job *job)
+{
+	struct advise *const advise = (struct advise *)view;
+	struct policy policy = *advise->context->policy;
+	struct assessment assessment;
+	struct demand demand;
+
+	policy.whole_arrays = selection_takes_whole_array(advise->context->selection, job);
+	assess(&assessment, job, view->needs, &policy);
+	demand_of(&assessment, &demand);
+	demand_merge(&advise->demand, &demand);
+	advise->any_unfinished |= state_is_unfinished(job->state);
+	return true;
+}
+
+static const char *why_none(const struct advise *advise)
+{
+	if (!advise->demand.jobs)
+		return "no job was chosen";
+	if (advise->demand.heterogeneous)
+		return "a heterogeneous job has no single request; its report says what each part "
+		       "needs";
+	if (advise->demand.grounded)
+		return "too little is known of what the job asked for";
+	return advise->any_unfinished ? "the job has not ended; --wait waits for it"
+				      : "the job has no usage on record";
+}
+
+static bool finish(struct view *view, struct error *error)
+{
+	const struct advise *const advise = (const struct advise *)view;
+	const struct view_context *const context = advise->context;
+	struct buffer *const out = &context->output->text;
+	struct advice advice;
+
+	advice_settle(&advise->demand, context->policy, context->policy->script != NULL, &advice);
+	if (!advice_has_options(&advice)) {
+		error_set(error, STATUS_NOTHING, "no safe advice: %s", why_none(advise));
+		return false;
+	}
+	if (advice.memory_per == PER_UNKNOWN && !context->policy->script &&
+	    advice.next.memory > advice.asked.memory) {
+		error_set(error, STATUS_NOTHING,
+			  "no safe advice: the job needs more memory, but the form of its request "
+			  "is unknown; use --patch SCRIPT");
+		return false;
+	}
+	if (context->policy->script) {
+		patch_add(out, context->style->script_path, context->policy->script, &advice);
+	} else {
+		advice_add_options(out, &advice);
+		buffer_add_char(out, '\n');
+	}
+	return true;
+}
+
+static void close_advise(struct view *view)
+{
+	free(view);
+}
+
+struct view *view_advise(const struct view_context *context, struct error *error)
+{
+	struct advise *const advise = alloc_zeroed(1, sizeof *advise);
+
+	(void)error;
+	advise->view = (struct view){NEEDS_FOR_ADVICE, add, finish, close_advise};
+	advise->context = context;
+	return &advise->view;
+}

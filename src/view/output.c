@@ -1,0 +1,111 @@
+#include "view/output.h"
+
+#include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/input.h"
+#include "base/scan.h"
+
+enum { BLOCK_SIZE = 64 * 1024 };
+
+static bool is_set(const char *variable, const char *unless)
+{
+	const char *const value = getenv(variable);
+
+	return value && strcmp(value, unless) != 0;
+}
+
+void output_open(struct output *output, enum colour_choice choice)
+{
+	const char *const columns = getenv("COLUMNS");
+	struct winsize size = {0};
+	uint32_t width = 0;
+
+	*output = (struct output){.terminal = ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0};
+	output->colour =
+		choice == COLOUR_ALWAYS || (choice == COLOUR_AUTO && output->terminal &&
+					    is_set("TERM", "dumb") && !is_set("NO_COLOR", ""));
+	output->width = columns && parse_u32(columns, &width) && width ? width : size.ws_col;
+	output->height = size.ws_row;
+}
+
+bool output_flush(struct output *output)
+{
+	struct pollfd reader = {.fd = STDOUT_FILENO};
+
+	if (!output->failure && !write_all(STDOUT_FILENO, output->text.bytes, output->text.length))
+		output->failure = errno;
+	/* With nothing to write, a closed pipe would go unnoticed for as long as the search lasts.
+	 */
+	if (!output->failure && !output->text.length && !output->terminal &&
+	    poll(&reader, 1, 0) > 0 && (reader.revents & POLLERR))
+		output->failure = EPIPE;
+	output->written |= output->text.length > 0;
+	output->text.length = 0;
+	return !output->failure;
+}
+
+bool output_continue(struct output *output)
+{
+	return output->text.length < BLOCK_SIZE || output->held ? !output->failure
+								: output_flush(output);
+}
+
+void output_free(struct output *output)
+{
+	buffer_free(&output->text);
+}
+
+void output_begin_tone(const struct output *output, struct buffer *out, enum tone tone)
+{
+	/* Orange stands in for yellow, which cannot be read on white. */
+	static const char *const codes[] = {
+		[TONE_PLAIN] = "",
+		[TONE_HEADING] = "\033[1m",
+		[TONE_FAINT] = "\033[2m",
+		[TONE_GOOD] = "\033[32m",
+		[TONE_BUSY] = "\033[36m",
+		[TONE_WASTE] = "\033[38;5;172m",
+		[TONE_DANGER] = "\033[1;31m",
+	};
+
+	if (output->colour)
+		buffer_add(out, codes[tone]);
+}
+
+void output_end_tone(const struct output *output, struct buffer *out, enum tone tone)
+{
+	if (output->colour && tone != TONE_PLAIN)
+		buffer_add(out, "\033[0m");
+}
+
+bool output_has_unicode(void)
+{
+	static int answer = -1;
+
+	if (answer < 0) {
+		const locale_t callers = newlocale(LC_CTYPE_MASK, "", (locale_t)0);
+		answer = callers && strcmp(nl_langinfo_l(CODESET, callers), "UTF-8") == 0;
+		if (callers)
+			freelocale(callers);
+	}
+	return answer;
+}
+
+void output_add_bar(struct buffer *out, double fraction, size_t cells)
+{
+	static const char *const tips[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+	const bool unicode = output_has_unicode();
+	const amount grain = unicode ? 1 : 8;
+	const size_t eighths =
+		(size_t)round_up_to(smaller(or_else(fraction, 0), 1) * (amount)cells * 8, grain);
+
+	buffer_add_repeated(out, unicode ? "█" : "#", eighths / 8);
+	buffer_add(out, tips[eighths % 8]);
+	buffer_add_repeated(out, " ", cells - (eighths + 7) / 8);
+}
