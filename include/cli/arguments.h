@@ -1,0 +1,21 @@
+/* Turns JOB arguments into ids: lists, standard input, output files and directories of them. */
+#ifndef JEFF_CLI_ARGUMENTS_H
+#define JEFF_CLI_ARGUMENTS_H
+
+#include "cli/options.h"
+
+struct arguments {
+	/* Each id as it was written, at its rank. */
+	struct words names;
+	/* Some came from files or standard input, so they are many and call for a table. */
+	bool gathered;
+	bool any_step;
+	/* The rank of the job that jeff itself runs in, or RANK_NONE. */
+	uint32_t own_job;
+};
+
+/* Adds the ids to the options' selection. */
+bool arguments_read(struct arguments *arguments, struct options *options, struct error *error);
+void arguments_free(struct arguments *arguments);
+
+#endif

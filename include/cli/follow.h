@@ -1,0 +1,12 @@
+/* Following jobs until they end. Each is false with the run's error filled. */
+#ifndef JEFF_CLI_FOLLOW_H
+#define JEFF_CLI_FOLLOW_H
+
+#include "cli/pass.h"
+
+/* --wait. `*ran_out` is set if the time was up first. */
+bool follow_wait(struct run *run, bool *ran_out);
+/* --watch. It leaves the last frame in the output, and its pass in `pass`. */
+bool follow_watch(struct run *run, struct pass *pass);
+
+#endif

@@ -1,0 +1,44 @@
+/* One pass of jobs from the site's source to a view. */
+#ifndef JEFF_CLI_PASS_H
+#define JEFF_CLI_PASS_H
+
+#include "cli/arguments.h"
+#include "cli/site.h"
+
+/* What the whole run shares. */
+struct run {
+	struct options options;
+	struct arguments arguments;
+	struct site site;
+	struct output output;
+	struct policy policy;
+	struct view_context context;
+	struct error error;
+};
+
+/* What a pass has seen. */
+struct pass {
+	size_t jobs;
+	size_t unfinished;
+	/* CPU seconds so far and memory held now by the running jobs, for the trend of --watch. */
+	amount running_cpu;
+	amount running_memory;
+	/* For each id as given, whether it named a job. */
+	bool *found;
+	size_t missing;
+};
+
+enum pass_flag {
+	/* Ask the running cluster about unfinished jobs, and give a job's last steps time to
+	   arrive. */
+	PASS_LIVE = 1 << 0,
+	PASS_REASONS = 1 << 1,
+	PASS_NODES = 1 << 2,
+};
+
+/* Gives the view every job, but does not finish it. `view` may be null, to count only. */
+bool pass_run(struct run *run, const struct selection *selection, struct view *view, unsigned flags,
+	      struct pass *pass);
+void pass_free(struct pass *pass);
+
+#endif

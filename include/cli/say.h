@@ -1,0 +1,16 @@
+/* Messages on standard error. They may quote anything, so they are made safe for a terminal. */
+#ifndef JEFF_CLI_SAY_H
+#define JEFF_CLI_SAY_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* One line, after "jeff: ". */
+void say(const char *format, ...) PRINTF_LIKE(1, 2);
+/* One line as it is, for seff's own messages. */
+void say_plainly(const char *text);
+/* On a terminal, a count that rewrites itself once the work has taken a moment. 0 wipes it. */
+void say_progress(size_t jobs);
+
+#endif

@@ -1,0 +1,199 @@
+#include "cli/arguments.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/input.h"
+#include "base/scan.h"
+#include "cli/say.h"
+#include "slurm/output_name.h"
+
+struct reading {
+	struct arguments *arguments;
+	struct options *options;
+	struct error *error;
+};
+
+/* sbatch --parsable prints "123;alpha" for a job on another cluster. */
+static uint64_t scan_cluster(const char **cursor, struct words *clusters)
+{
+	if (!scan_char(cursor, ';'))
+		return 0;
+	const size_t length = strcspn(*cursor, ", \t\n");
+	struct buffer name = {0};
+	size_t place = 0;
+
+	buffer_add_bytes(&name, *cursor, length);
+	make_lower_case(buffer_text(&name));
+	*cursor += length;
+	while (place < clusters->count && strcmp(clusters->items[place], name.bytes) != 0)
+		place++;
+	if (length && place == clusters->count && place <= SELECTION_NAME_LIMIT)
+		words_add(clusters, name.bytes);
+	buffer_free(&name);
+	return length ? place + 1 : 0;
+}
+
+static bool is_separator(char byte)
+{
+	return byte == ',' || byte == '\n' || is_blank(byte);
+}
+
+/* All of a list such as "1,2_3 4", or none of it. */
+static bool add_id_list(const struct reading *reading, const char *text)
+{
+	struct selection *const selection = &reading->options->selection;
+	struct words *const names = &reading->arguments->names;
+	const size_t ids_before = selection->ids.count;
+	const size_t names_before = names->count;
+
+	while (*text && selection->ids.count <= SELECTION_ID_LIMIT) {
+		const char *const start = text;
+		const size_t first = selection->ids.count;
+		if (is_separator(*text)) {
+			text++;
+			continue;
+		}
+		if (!job_id_scan(&text, (uint32_t)names->count, &selection->ids) ||
+		    (*text && *text != ';' && !is_separator(*text))) {
+			selection->ids.count = ids_before;
+			while (names->count > names_before)
+				free(names->items[--names->count]);
+			return false;
+		}
+		words_add_bytes(names, start, (size_t)(text - start));
+		const uint64_t cluster = scan_cluster(&text, &selection->lists[LIST_CLUSTERS]);
+		for (size_t i = first; i < selection->ids.count; i++)
+			selection->ids.items[i].cluster = cluster;
+	}
+	return names->count > names_before || selection->ids.count > SELECTION_ID_LIMIT;
+}
+
+static bool add_file(const struct reading *reading, const char *path)
+{
+	struct buffer id = {0};
+	const bool named = output_name_add_id(&id, reading->options->file_pattern, path) &&
+			   add_id_list(reading, buffer_text(&id));
+
+	buffer_free(&id);
+	return named;
+}
+
+/* What squeue, sacct and sbatch print around their ids. */
+static const char *without_wording(const char *line)
+{
+	if (scan_word(&line, "Submitted batch job ") || scan_word(&line, "JobIDRaw") ||
+	    scan_word(&line, "JobID"))
+		return line;
+	return line[strspn(line, "- ")] ? line : "";
+}
+
+static bool add_standard_input(const struct reading *reading)
+{
+	struct input input = {.descriptor = STDIN_FILENO, .name = "standard input"};
+	const char *const paste = reading->options->paste.path;
+	bool valid =
+		!paste || strcmp(paste, "-") != 0 ||
+		fail_usage(reading->error,
+			   "standard input cannot hold both the ids and the text of --from-sacct");
+	size_t length;
+
+	for (char *line; valid && reading->options->selection.ids.count <= SELECTION_ID_LIMIT &&
+			 (line = input_line(&input, &length, reading->error));) {
+		const char *const text = without_wording(trim(line));
+		valid = !*text || add_id_list(reading, text) || add_file(reading, text) ||
+			fail_usage(reading->error,
+				   "standard input, line %zu: '%.100s' is not a job id; give only "
+				   "ids, as 'squeue -ho %%i' does",
+				   input.line_number, text);
+	}
+	input_free(&input);
+	return valid && !input.failed;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void add_directory(const struct reading *reading, const char *path, DIR *directory)
+{
+	struct words ids = {0};
+	struct buffer id = {0};
+
+	for (const struct dirent *entry; (entry = readdir(directory));)
+		if (output_name_add_id(&id, reading->options->file_pattern, entry->d_name))
+			words_add_buffer(&ids, &id);
+	closedir(directory);
+	if (ids.count)
+		qsort(ids.items, ids.count, sizeof(char *), compare_ids);
+	else
+		say("no file in '%s' is named like %s; --slurm-format describes other names", path,
+		    reading->options->file_pattern ? reading->options->file_pattern
+						   : "slurm-123.out");
+	for (size_t i = 0; i < ids.count; i++)
+		add_id_list(reading, ids.items[i]);
+	words_free(&ids);
+}
+
+static bool add_argument(const struct reading *reading, const char *text)
+{
+	if (add_id_list(reading, text))
+		return true;
+	reading->arguments->gathered = true;
+	if (strcmp(text, "-") == 0)
+		return add_standard_input(reading);
+	DIR *const directory = opendir(text);
+	if (directory) {
+		add_directory(reading, text, directory);
+		return true;
+	}
+	if (errno == EACCES && !add_file(reading, text))
+		return fail(reading->error, "cannot read '%s': %s", text, strerror(EACCES));
+	return add_file(reading, text) ||
+	       fail_usage(reading->error,
+			  "'%.200s' is not a job id such as 123, 123_4 or 123.batch, a directory, "
+			  "or a file such as "
+			  "slurm-123.out; --slurm-format describes other names",
+			  text);
+}
+
+/* One task of an array has the array's id as its own, and from inside that task it means the task.
+ */
+static void note_own_job(struct arguments *arguments, struct job_ids *ids)
+{
+	const char *const variable = getenv("SLURM_JOB_ID");
+	uint32_t own = 0;
+
+	if (variable)
+		parse_u32(variable, &own);
+	for (size_t i = 0; i < ids->count; i++) {
+		struct job_id *const id = &ids->items[i];
+		arguments->any_step |= id->step != ALL_STEPS;
+		if (id->kind == ID_FAMILY && id->number == own) {
+			arguments->own_job = id->rank;
+			id->kind = getenv("SLURM_ARRAY_TASK_ID") ? ID_RAW : ID_FAMILY;
+		}
+	}
+}
+
+bool arguments_read(struct arguments *arguments, struct options *options, struct error *error)
+{
+	const struct reading reading = {arguments, options, error};
+
+	*arguments = (struct arguments){.own_job = RANK_NONE};
+	if (options->file_pattern && !output_name_check_pattern(options->file_pattern, error))
+		return false;
+	for (size_t i = 0; i < options->jobs.count; i++)
+		if (!add_argument(&reading, options->jobs.items[i]))
+			return false;
+	note_own_job(arguments, &options->selection.ids);
+	return true;
+}
+
+void arguments_free(struct arguments *arguments)
+{
+	words_free(&arguments->names);
+}
