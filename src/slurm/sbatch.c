@@ -187,9 +187,10 @@ static void take_option(struct submission *submission, const struct sbatch_optio
 		[SBATCH_LEAST_TIME] = &submission->least_time,
 		[SBATCH_SAMPLING] = &submission->sampling_seconds,
 	};
+	amount *const field = fields[option->key];
 
-	if (fields[option->key])
-		*fields[option->key] = sbatch_option_value(option);
+	if (field)
+		*field = sbatch_option_value(option);
 	if (sbatch_is_memory(option->key)) {
 		submission->memory = sbatch_option_value(option);
 		submission->memory_per = PER_NODE + (option->key - SBATCH_MEMORY);
