@@ -1,7 +1,7 @@
 # make           builds build/jeff, and installs nothing
 # make demo      shows jeff at work on a private database
 # make test      runs the tests; test-slurm, as root, those that need a real Slurm
-# make lint, bench, fuzz, install, install-setgid, install-seff, uninstall, dist, clean
+# make lint, bench, fuzz, install, install-setgid, install-seff, uninstall, dist, deb, rpm, clean
 
 VERSION = 0.1.0
 
@@ -12,6 +12,10 @@ docdir = $(prefix)/share/doc/jeff
 completiondir = $(prefix)/share/bash-completion/completions
 # Where Slurm's configuration is. It is compiled in, and does not follow prefix.
 sysconfdir = /etc/slurm
+# For install-seff. Slurm's smail runs the seff in Slurm's own bin directory.
+seffdir = $(bindir)
+# For install-setgid.
+group = jeff
 
 # With MYSQL=no, jeff needs only a C compiler; JS1 is for jobstats summaries.
 MYSQL = yes
@@ -25,6 +29,12 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pro
 HARDENING = -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2 -fstack-protector-strong \
 	-fstack-clash-protection -fPIE
 LINK_HARDENING = -pie -Wl,-z,relro,-z,now,-z,noexecstack,--as-needed
+
+# The install targets install what was built: they keep its choices, unless given others.
+CHOICES = sysconfdir MYSQL JS1 CC CFLAGS CPPFLAGS LDFLAGS LDLIBS HARDENING PKG_CONFIG
+ifneq ($(filter install%,$(MAKECMDGOALS)),)
+-include $(BUILD)/choices.mk
+endif
 
 found = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo $(1))
 ifeq ($(MYSQL),yes)
@@ -67,6 +77,7 @@ $(BUILD)/objects/%.o: src/%.c $(BUILD)/flags
 
 # Changes only when the flags do, so that everything is then built again.
 $(BUILD)/flags: export FLAGS = $(COMPILE) $(LINK)
+$(BUILD)/flags: export CHOSEN = $(foreach name,$(CHOICES),$(name) = $(subst $$,$$$$,$($(name)))\n)
 $(BUILD)/flags: FORCE
 ifneq ($(strip $(MISSING)),)
 	@echo "jeff needs $(strip $(MISSING)), and pkg-config to find them (on RHEL:" \
@@ -75,9 +86,77 @@ ifneq ($(strip $(MISSING)),)
 	@exit 1
 endif
 	@mkdir -p $(@D)
-	@echo "$$FLAGS" | cmp -s - $@ || echo "$$FLAGS" >$@
+	@echo "$$FLAGS" | cmp -s - $@ || { echo "$$FLAGS" >$@; printf '%b' "$$CHOSEN" >$(@D)/choices.mk; }
 
 -include $(OBJECTS:.o=.d)
+
+# Installing. Nothing is ever written to sysconfdir: the examples go to docdir.
+
+INSTALLED = $(DESTDIR)$(bindir)/jeff
+SEFF = $(DESTDIR)$(seffdir)/seff
+DOCUMENTS = $(wildcard README.md CHANGELOG.md docs/*.md) LICENSE
+AS_SETGID = -o root -g $(group) -m 2755
+
+.PHONY: install install-setgid install-seff install-data uninstall dist deb rpm
+
+# An upgrade keeps the setgid bit, or every user would quietly fall back to sacct.
+install: install-data
+	if [ -g '$(INSTALLED)' ]; then rights="-g $$(stat -c %g '$(INSTALLED)') -m 2755"; \
+		else rights='-m 755'; fi; install -D $$rights $(BUILD)/jeff '$(INSTALLED)'
+
+install-setgid: install-data
+	getent group $(group) >/dev/null || PATH="$$PATH:/usr/sbin" groupadd --system $(group)
+	install -D $(AS_SETGID) $(BUILD)/jeff '$(INSTALLED)'
+
+install-data: all
+	@echo "Installing a jeff that reads its configuration from $(sysconfdir)"
+	for page in man/*; do install -D -m 644 -t '$(DESTDIR)$(mandir)'/man$${page##*.} $$page || exit; done
+	ln -sf jeff.conf.5 '$(DESTDIR)$(mandir)/man5/jeff-db.conf.5'
+	install -D -m 644 packaging/completion.bash '$(DESTDIR)$(completiondir)/jeff'
+	install -D -m 644 -t '$(DESTDIR)$(docdir)' $(DOCUMENTS)
+	install -D -m 644 -t '$(DESTDIR)$(docdir)/examples' packaging/examples/*
+
+install-seff: install
+	mkdir -p '$(DESTDIR)$(seffdir)'
+	[ '$(SEFF)' -ef '$(INSTALLED)' ] || \
+		ln -srv --backup=numbered '$(INSTALLED)' '$(SEFF)'
+
+# The group and the site's configuration stay. The seff that was last set aside comes back.
+uninstall:
+	if [ '$(SEFF)' -ef '$(INSTALLED)' ]; then rm '$(SEFF)'; \
+		kept=$$(ls -dv '$(SEFF)'.~*~ 2>/dev/null | tail -n 1); \
+		[ -z "$$kept" ] || mv -v "$$kept" '$(SEFF)'; fi
+	rm -f '$(INSTALLED)' '$(DESTDIR)$(completiondir)/jeff' '$(DESTDIR)$(mandir)/man1/jeff.1' \
+		'$(DESTDIR)$(mandir)/man5/jeff.conf.5' '$(DESTDIR)$(mandir)/man5/jeff-db.conf.5'
+	[ ! -d '$(DESTDIR)$(docdir)' ] || { cd '$(DESTDIR)$(docdir)' && \
+		rm -f $(notdir $(DOCUMENTS)) $(patsubst packaging/%,%,$(wildcard packaging/examples/*)) && \
+		rmdir --ignore-fail-on-non-empty examples "$$PWD"; }
+
+RELEASE = jeff-$(VERSION)
+TARBALL = $(BUILD)/$(RELEASE).tar.gz
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(TARBALL) --sort=name --owner=0 --group=0 --numeric-owner --mode=go=u,go-w \
+		--transform='s,^,$(RELEASE)/,S' Makefile LICENSE $(wildcard *.md) .ci .clang-format .clang-tidy \
+		docs include man packaging src tests
+
+# The packages are built from the tarball, by a make that knows nothing of this one's variables.
+deb: dist
+	@tests/lib/packages.sh build deb
+	rm -rf $(BUILD)/deb && mkdir $(BUILD)/deb && tar -xzf $(TARBALL) -C $(BUILD)/deb
+	cp -R packaging/debian $(BUILD)/deb/$(RELEASE)
+	sed -i "s/@VERSION@/$(VERSION)/; s/@DATE@/$$(date -R)/" $(BUILD)/deb/$(RELEASE)/debian/changelog
+	cd $(BUILD)/deb/$(RELEASE) && MAKEFLAGS= dpkg-buildpackage --build=binary --no-sign
+	cp $(BUILD)/deb/jeff_*.deb $(BUILD)
+
+# Dependencies are left to this Makefile to check, since a Debian host has no RPM database.
+rpm: dist
+	@tests/lib/packages.sh build rpm
+	rm -rf $(BUILD)/rpm && mkdir -p $(BUILD)/rpm/SOURCES && cp $(TARBALL) $(BUILD)/rpm/SOURCES
+	sed 's/@VERSION@/$(VERSION)/' packaging/jeff.spec >$(BUILD)/rpm/jeff.spec
+	MAKEFLAGS= rpmbuild -ba --nodeps --define '_topdir $(abspath $(BUILD))/rpm' $(BUILD)/rpm/jeff.spec
+	cp $(BUILD)/rpm/RPMS/*/$(RELEASE)-*.rpm $(BUILD)
 
 # Tests. Each target first installs what is missing, and then starts a new make to find it.
 
@@ -133,7 +212,7 @@ $(BUILD)/bench/%: tests/bench/%.c $(BUILD)/flags
 
 C_FILES = $(ALL_SOURCES) $(sort $(wildcard tests/*/*.c))
 HEADERS = $(sort $(wildcard include/*/*.h include/*/*/*.h tests/*/*.h))
-SCRIPTS = .ci/run $(sort $(wildcard tests/*/*.sh packaging/*.sh packaging/*.bash))
+SCRIPTS = .ci/run $(sort $(wildcard tests/*/*.sh packaging/*.bash packaging/debian/post*))
 
 lint:
 	@tests/lib/packages.sh build test lint

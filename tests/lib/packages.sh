@@ -32,6 +32,9 @@ slurm          so:libnuma.so.1              libnuma1            numactl-libs    
 slurm          so:libdbus-1.so.3            libdbus-1-3         dbus-libs                  for slurmd
 slurm          so:libreadline.so.8          libreadline8        readline                   for sacctmgr
 slurm          so:libwrap.so.0              libwrap0            tcp_wrappers-libs          for sshd
+deb            dh                           debhelper           debhelper                  to build the Debian package
+deb            g++                          build-essential     gcc-c++                    which dpkg-buildpackage insists on
+rpm            rpmbuild                     rpm                 rpm-build                  to build the RPM
 bench          hyperfine                    hyperfine           hyperfine                  to time commands
 bench          /usr/bin/time                time                time                       to measure peak memory
 '
