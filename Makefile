@@ -177,7 +177,7 @@ demo:
 
 test:
 	@tests/lib/packages.sh build database test
-	@$(SUBMAKE) run-unit run-cli
+	@$(SUBMAKE) run-unit run-replay run-cli
 
 test-slurm:
 	@tests/lib/packages.sh build database test slurm
@@ -185,7 +185,7 @@ test-slurm:
 
 test-sanitized:
 	@tests/lib/packages.sh build database test slurm
-	@$(SUBMAKE) run-unit run-cli run-slurm BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' HARDENING=-fPIE
+	@$(SUBMAKE) run-unit run-replay run-cli run-slurm BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' HARDENING=-fPIE
 
 run-unit: $(UNIT_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
@@ -200,6 +200,39 @@ $(BUILD)/unit/%: tests/unit/%.c $(UNIT_SUPPORT) $(wildcard tests/unit/*.h) $(MOD
 	@mkdir -p $(@D)
 	@echo "$(CC) $<"
 	@$(COMPILE) -o $@ $(filter-out %.h,$^) $(LINK) -lcmocka
+
+# Fuzzing. 'make -j2 fuzz FUZZERS="sacct rows" FUZZ_SECONDS=60' runs those two side by side.
+
+FUZZ_SECONDS = 600
+FUZZERS = $(filter-out $(if $(filter yes,$(JS1)),,js1),$(notdir $(wildcard tests/fuzz/seeds/*)))
+FUZZ_ENGINE = $(BUILD)/harness/replay.o
+HARNESSES = $(FUZZERS:%=$(BUILD)/harness/%)
+WRAPPED = open posix_spawnp getpwnam getpwuid getgrgid
+
+.PHONY: fuzz run-fuzz run-replay
+
+fuzz:
+	@tests/lib/packages.sh build fuzz
+	@$(SUBMAKE) -k run-fuzz BUILD=$(BUILD)/fuzz CC=clang MYSQL=no JS1=$(JS1) HARDENING=-fPIE \
+		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' LDFLAGS=-fsanitize=fuzzer FUZZ_ENGINE=
+
+run-fuzz: $(FUZZERS:%=run-fuzzer-%)
+
+run-fuzzer-%: $(HARNESSES)
+	@$(IN_BUILD) tests/fuzz/fuzz.sh $* $(FUZZ_SECONDS)
+
+run-replay: $(HARNESSES)
+	@$(IN_BUILD) FUZZERS='$(FUZZERS)' tests/fuzz/replay_test.sh
+
+$(HARNESSES): %: %_fuzz.o $(BUILD)/harness/harness.o $(BUILD)/harness/views.o $(FUZZ_ENGINE) $(MODULES)
+	@$(COMPILE) -o $@ $^ $(WRAPPED:%=-Wl,--wrap=%) $(LINK)
+
+$(BUILD)/harness/%.o: tests/fuzz/%.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo "$(CC) $<"
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+-include $(wildcard $(BUILD)/harness/*.d)
 
 bench:
 	@tests/lib/packages.sh build database slurm bench

@@ -7,7 +7,12 @@
 
 #include "base/amount.h"
 
-enum { JOBSTATS_INFLATED_LIMIT = 4 * 1024 * 1024 };
+/* Room for 10,000 nodes with four GPUs each. A larger summary is passed over. */
+enum {
+	JOBSTATS_INFLATED_LIMIT = 4 * 1024 * 1024,
+	JOBSTATS_OBJECT_LIMIT = 50000,
+	JOBSTATS_VALUE_LIMIT = 250000,
+};
 
 /* Any figure may be unknown. */
 struct jobstats_node {

@@ -25,7 +25,7 @@ bool tasks_meet(const char *set, struct task_range range);
 uint64_t tasks_count(const char *set);
 /* Writes sorted task numbers as a set. */
 void tasks_add(struct buffer *out, const struct numbers *tasks);
-/* Writes the database's hexadecimal mask as sacct does. */
+/* Writes the database's hexadecimal mask as sacct does, and any other text as it is. */
 void tasks_add_mask(struct buffer *out, const char *mask);
 
 #endif

@@ -116,13 +116,15 @@ void child_finish(struct child *child)
 	while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
 		;
 	child->pid = 0;
-	child->succeeded = status == 0;
+	child->succeeded = status == 0 && !child->timed_out && child->output.length <= OUTPUT_LIMIT;
 	read_message(child);
 	close(child->message_file);
 	if (child->succeeded || child->message.length)
 		return;
 	if (child->timed_out)
 		buffer_add(&child->message, "no answer in time");
+	else if (child->output.length > OUTPUT_LIMIT)
+		buffer_printf(&child->message, "more than %d MiB of output", OUTPUT_LIMIT >> 20);
 	else if (WIFSIGNALED(status))
 		buffer_printf(&child->message, "killed by signal %d", WTERMSIG(status));
 	else
@@ -136,7 +138,8 @@ static void stop(struct child *child)
 	child_finish(child);
 }
 
-static void read_block(struct child *child)
+/* False once there is no more to read. */
+static bool read_block(struct child *child)
 {
 	const ssize_t got =
 		read(child->output_pipe, buffer_reserve(&child->output, BLOCK_SIZE), BLOCK_SIZE);
@@ -145,33 +148,44 @@ static void read_block(struct child *child)
 		child->output.length += (size_t)got;
 	if (child->output.length > OUTPUT_LIMIT)
 		stop(child);
-	else if (got == 0 || (got < 0 && errno != EINTR))
-		child_finish(child);
+	return child->pid && (got > 0 || (got < 0 && errno == EINTR));
+}
+
+/* A child may close its output long before it exits. */
+static bool exits_by(const struct child *child, double deadline)
+{
+	siginfo_t ended = {0};
+
+	while (waitid(P_PID, (id_t)child->pid, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+	       !ended.si_pid && clock_steady() < deadline)
+		clock_sleep(0.0005);
+	return ended.si_pid != 0;
 }
 
 void child_collect(struct child *children, size_t count, double seconds)
 {
 	const double deadline = clock_steady() + seconds;
 	struct pollfd *const pipes = alloc_zeroed(count, sizeof *pipes);
+	size_t unread = 0;
 
-	for (;;) {
-		bool running = false;
-		for (size_t i = 0; i < count; i++) {
-			const int descriptor = children[i].pid ? children[i].output_pipe : -1;
-			pipes[i] = (struct pollfd){.fd = descriptor, .events = POLLIN};
-			running |= children[i].pid != 0;
+	for (size_t i = 0; i < count; i++) {
+		const int descriptor = children[i].pid ? children[i].output_pipe : -1;
+		pipes[i] = (struct pollfd){.fd = descriptor, .events = POLLIN};
+		unread += descriptor >= 0;
+	}
+	for (double left; unread && (left = deadline - clock_steady()) > 0;) {
+		const bool ready = poll(pipes, count, (int)(left * 1000) + 1) > 0;
+		for (size_t i = 0; ready && i < count; i++) {
+			if (pipes[i].revents && !read_block(&children[i])) {
+				pipes[i].fd = -1;
+				unread--;
+			}
 		}
-		const double left = deadline - clock_steady();
-		if (!running || left <= 0)
-			break;
-		poll(pipes, count, (int)(left * 1000) + 1);
-		for (size_t i = 0; i < count; i++)
-			if (pipes[i].revents)
-				read_block(&children[i]);
 	}
 	for (size_t i = 0; i < count; i++) {
-		children[i].timed_out = children[i].pid != 0;
-		stop(&children[i]);
+		struct child *const child = &children[i];
+		child->timed_out = child->pid && (pipes[i].fd >= 0 || !exits_by(child, deadline));
+		stop(child);
 	}
 	free(pipes);
 }

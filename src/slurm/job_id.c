@@ -20,7 +20,7 @@ static bool scan_sluid(const char **cursor, uint64_t *sluid)
 	const char *at = *cursor;
 
 	*sluid = 0;
-	if (!scan_char(&at, 's'))
+	if (!scan_word(&at, "s"))
 		return false;
 	for (int i = 0; i < SLUID_LENGTH; i++, at++) {
 		const int upper = toupper((unsigned char)*at);
@@ -36,11 +36,13 @@ static bool scan_sluid(const char **cursor, uint64_t *sluid)
 
 bool job_id_scan_step(const char **cursor, int32_t *step)
 {
+	const char *at = *cursor;
 	uint32_t number;
 
-	if (scan_u32(cursor, &number)) {
-		*step = (int32_t)(number & INT32_MAX);
-		return number <= INT32_MAX;
+	if (scan_u32(&at, &number) && number <= INT32_MAX) {
+		*cursor = at;
+		*step = (int32_t)number;
+		return true;
 	}
 	for (size_t i = 0; i < COUNT_OF(step_names); i++) {
 		if (scan_word(cursor, step_names[i].name)) {
@@ -81,6 +83,15 @@ static bool scan_job(const char **cursor, struct job_id id, struct job_ids *ids)
 	return true;
 }
 
+/* A heterogeneous step is written "0+1", and any of its components stands for them all. */
+static bool scan_whole_step(const char **cursor, int32_t *step)
+{
+	uint32_t component;
+
+	return job_id_scan_step(cursor, step) &&
+	       (*step < 0 || !scan_char(cursor, '+') || scan_u32(cursor, &component));
+}
+
 bool job_id_scan(const char **cursor, uint32_t rank, struct job_ids *ids)
 {
 	const struct job_id plain = {.kind = ID_FAMILY, .members.stride = 1, .rank = rank};
@@ -88,7 +99,7 @@ bool job_id_scan(const char **cursor, uint32_t rank, struct job_ids *ids)
 	const char *at = *cursor;
 	int32_t step = ALL_STEPS;
 
-	if (!scan_job(&at, plain, ids) || (scan_char(&at, '.') && !job_id_scan_step(&at, &step))) {
+	if (!scan_job(&at, plain, ids) || (scan_char(&at, '.') && !scan_whole_step(&at, &step))) {
 		ids->count = before;
 		return false;
 	}

@@ -44,15 +44,17 @@ static bool inflate_gzip(const struct buffer *packed, struct buffer *out)
 	return result == Z_STREAM_END;
 }
 
-/* json-c builds a kilobyte for each "{}", so the count of those is limited as well as the size. */
-static bool has_few_objects(const struct buffer *json)
+/* json-c builds a kilobyte for each "{}", and a tenth of that for each "0,". */
+static bool has_few_values(const struct buffer *json)
 {
-	enum { OBJECT_LIMIT = 50000 };
-	size_t count = 0;
+	size_t objects = 0;
+	size_t values = 0;
 
-	for (size_t i = 0; i < json->length; i++)
-		count += json->bytes[i] == '{' || json->bytes[i] == '[';
-	return count <= OBJECT_LIMIT;
+	for (size_t i = 0; i < json->length; i++) {
+		objects += json->bytes[i] == '{' || json->bytes[i] == '[';
+		values += json->bytes[i] == ',';
+	}
+	return objects <= JOBSTATS_OBJECT_LIMIT && values <= JOBSTATS_VALUE_LIMIT;
 }
 
 static amount number_of(struct json_object *value)
@@ -136,7 +138,7 @@ bool jobstats_decode(const char *comment, struct jobstats *summary)
 	if (!comment || !starts_with(comment, "JS1:H4s"))
 		return false;
 	decode_base64(comment + strlen("JS1:"), &packed);
-	if (inflate_gzip(&packed, &json) && has_few_objects(&json)) {
+	if (inflate_gzip(&packed, &json) && has_few_values(&json)) {
 		struct json_object *const root = json_tokener_parse(buffer_text(&json));
 		read_summary(root, summary);
 		json_object_put(root);

@@ -6,8 +6,8 @@
 #include "base/scan.h"
 #include "slurm/units.h"
 
-/* The end of the year 9999. */
-#define LAST_MOMENT 253402300799.0
+/* The start of the last day of 9999, so that the year has four digits in every zone. */
+#define LAST_MOMENT 253402214400.0
 
 struct date {
 	uint32_t year;
@@ -47,6 +47,22 @@ static amount midnight_in_utc(uint32_t year, uint32_t month, uint32_t day)
 		      (month > 2 ? leap : 0) + day - 1);
 }
 
+static amount offset_at(amount moment)
+{
+	return (amount)local_time(moment).tm_gmtoff;
+}
+
+/* Where clocks change, a time that comes twice or never is read by the clock from before. */
+static amount offset_of_local(amount as_utc)
+{
+	const amount before = offset_at(as_utc - DAY);
+	const amount after = offset_at(as_utc + DAY);
+
+	if (before == after || offset_at(as_utc - before) == before)
+		return before;
+	return offset_at(as_utc - after) == after ? after : before;
+}
+
 /* mktime() checks the zone's file on each call, which would be most of the time to read a paste. */
 amount moment_of(uint32_t year, uint32_t month, uint32_t day, amount seconds_into_day)
 {
@@ -56,8 +72,7 @@ amount moment_of(uint32_t year, uint32_t month, uint32_t day, amount seconds_int
 	const amount quarter = round_down(as_utc / (15 * MINUTE));
 
 	if (known(as_utc) && quarter != cached_quarter) {
-		const amount guess = as_utc - (amount)local_time(as_utc).tm_gmtoff;
-		cached_offset = (amount)local_time(guess).tm_gmtoff;
+		cached_offset = offset_of_local(as_utc);
 		cached_quarter = quarter;
 	}
 	return as_utc - cached_offset;
@@ -91,46 +106,31 @@ bool moment_scan_time_of_day(const char **cursor, amount *seconds, bool *has_sec
 	return true;
 }
 
-static amount on_day(struct date date, amount seconds)
+static amount scan_sign(const char **cursor)
 {
-	return moment_of(date.year, date.month, date.day, seconds);
-}
-
-static amount parse_named(const char *text, amount now)
-{
-	static const struct {
-		const char *name;
-		amount time;
-	} names[] = {
-		{"today", 0},	     {"midnight", 0},	     {"tomorrow", DAY},
-		{"yesterday", -DAY}, {"noon", 12 * HOUR},    {"elevenses", 11 * HOUR},
-		{"fika", 15 * HOUR}, {"teatime", 16 * HOUR},
-	};
-	amount time;
-
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		if (strcasecmp(text, names[i].name) == 0)
-			return on_day(date_of(now), names[i].time);
-	if (moment_scan_time_of_day(&text, &time, NULL) && !*text)
-		return on_day(date_of(now), time);
-	return UNKNOWN;
+	return scan_char(cursor, '-') ? -1 : scan_char(cursor, '+') ? 1 : UNKNOWN;
 }
 
 /* now[{+|-}N[unit]], or uts and seconds since the epoch. */
 static amount parse_counted(const char *text, amount now)
 {
 	amount span;
+	amount unit = 1;
 
 	if (scan_word(&text, "uts"))
 		return parse_decimal(text, &span) ? span : UNKNOWN;
 	if (!scan_word(&text, "now"))
 		return UNKNOWN;
+	scan_blanks(&text);
 	if (!*text)
 		return now;
-	const amount sign = scan_char(&text, '-') ? -1 : scan_char(&text, '+') ? 1 : UNKNOWN;
-	if (!span_scan_with_unit(&text, &span) && !scan_decimal(&text, &span))
+	const amount sign = scan_sign(&text);
+	scan_blanks(&text);
+	if (!scan_decimal(&text, &span))
 		return UNKNOWN;
-	return *text ? UNKNOWN : now + sign * span;
+	scan_blanks(&text);
+	span_scan_unit(&text, &unit);
+	return *text ? UNKNOWN : now + sign * span * unit;
 }
 
 /* "7d", "1d12h" or "d=2,h=1". */
@@ -159,23 +159,26 @@ static bool scan_two_digits(const char **cursor, uint32_t *number)
 	return true;
 }
 
-/* MMDD[YY], MM/DD[/YY] or MM.DD[.YY]. Without a year, a month still to come is last year's. */
+/* MMDD[YY], M/D[/YY] or M.D[.YY]. Without a year, a month still to come is last year's. */
 static bool scan_short_date(const char **cursor, amount now, struct date *date)
 {
 	const struct date today = date_of(now);
+	const char separator = (*cursor)[strspn(*cursor, "0123456789")];
+	const bool separated = separator == '/' || separator == '.';
+	bool (*const scan_field)(const char **, uint32_t *) =
+		separated ? scan_u32 : scan_two_digits;
+	const char *at = *cursor;
 
-	if (!scan_two_digits(cursor, &date->month))
-		return false;
-	const char separator = **cursor;
-	const bool separated = scan_char(cursor, '/') || scan_char(cursor, '.');
-	if (!scan_two_digits(cursor, &date->day))
+	if (!scan_field(&at, &date->month) || (separated && !scan_char(&at, separator)) ||
+	    !scan_field(&at, &date->day))
 		return false;
 	date->year = today.year - (date->month > today.month);
-	if (separated ? !scan_char(cursor, separator) : !is_digit(**cursor))
-		return true;
-	if (!scan_two_digits(cursor, &date->year))
-		return false;
-	date->year += 2000;
+	if (separated ? scan_char(&at, separator) : is_digit(*at)) {
+		if (!scan_two_digits(&at, &date->year))
+			return false;
+		date->year += 2000;
+	}
+	*cursor = at;
 	return true;
 }
 
@@ -198,37 +201,79 @@ static amount parse_offset(const char *text)
 
 	if (strcasecmp(text, "Z") == 0)
 		return 0;
-	const amount sign = scan_char(&text, '-') ? -1 : scan_char(&text, '+') ? 1 : UNKNOWN;
+	const amount sign = scan_sign(&text);
 	if (!scan_two_digits(&text, &hours))
 		return UNKNOWN;
 	scan_char(&text, ':');
 	scan_two_digits(&text, &minutes);
-	return *text ? UNKNOWN : sign * (hours * HOUR + minutes * MINUTE);
+	return *text || hours > 23 || minutes > 59 ? UNKNOWN
+						   : sign * (hours * HOUR + minutes * MINUTE);
 }
 
+/* A day as a date and the seconds after its start, which moment_of() lets run into other days. */
+static bool scan_day(const char **cursor, amount now, struct date *date, amount *shift)
+{
+	static const char *const names[] = {"yesterday", "today", "tomorrow"};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		if (scan_word(cursor, names[i])) {
+			*date = date_of(now);
+			*shift = ((amount)i - 1) * DAY;
+			return true;
+		}
+	}
+	return scan_iso_date(cursor, date) || scan_short_date(cursor, now, date);
+}
+
+static bool scan_time(const char **cursor, amount *seconds)
+{
+	static const struct {
+		const char *name;
+		amount hour;
+	} names[] = {
+		{"midnight", 0}, {"elevenses", 11}, {"noon", 12}, {"fika", 15}, {"teatime", 16}};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		if (scan_word(cursor, names[i].name)) {
+			*seconds = names[i].hour * HOUR;
+			return true;
+		}
+	}
+	return moment_scan_time_of_day(cursor, seconds, NULL);
+}
+
+/* A day, a time, or both in either order. Only a day followed by a time may have an offset. */
 static amount parse_dated(const char *text, amount now)
 {
-	struct date date;
+	struct date date = date_of(now);
+	amount shift = 0;
 	amount time = 0;
+	const bool time_first = scan_time(&text, &time);
 
-	if (!scan_iso_date(&text, &date) && !scan_short_date(&text, now, &date))
+	if (time_first)
+		scan_blanks(&text);
+	if ((!time_first || *text) && !scan_day(&text, now, &date, &shift))
 		return UNKNOWN;
-	if (*text && (!strchr("Tt -", *text++) || !moment_scan_time_of_day(&text, &time, NULL)))
+	if (!*text)
+		return moment_of(date.year, date.month, date.day, shift + time);
+	const size_t gap = strspn(text, "Tt") ? 1 : strspn(text, " -");
+	text += gap;
+	if (time_first || !gap || !scan_time(&text, &time))
 		return UNKNOWN;
-	if (*text)
-		return midnight_in_utc(date.year, date.month, date.day) + time - parse_offset(text);
-	return on_day(date, time);
+	if (!*text)
+		return moment_of(date.year, date.month, date.day, shift + time);
+	return midnight_in_utc(date.year, date.month, date.day) + shift + time - parse_offset(text);
 }
 
 bool moment_parse(const char *text, amount now, amount *moment)
 {
-	static amount (*const forms[])(const char *, amount) = {parse_dated, parse_named,
-								parse_counted, parse_ago};
+	static amount (*const forms[])(const char *, amount) = {parse_dated, parse_counted,
+								parse_ago};
 
 	for (size_t i = 0; i < COUNT_OF(forms); i++) {
 		const amount parsed = forms[i](text, now);
-		if (parsed <= LAST_MOMENT) {
-			*moment = round_down(not_negative(parsed));
+		if (known(parsed)) {
+			*moment = round_down(smaller(not_negative(parsed), LAST_MOMENT));
 			return true;
 		}
 	}

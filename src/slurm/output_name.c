@@ -65,10 +65,12 @@ static bool match_rest(struct match *match, const char *pattern, const char *at,
 		return false;
 	*tried = true;
 	if (strchr("jJAa", code)) {
+		uint32_t *const number = code == 'A'   ? &match->array
+					 : code == 'a' ? &match->task
+						       : &match->job;
 		uint32_t step;
-		if (!scan_u32(&at, code == 'A'	 ? &match->array
-				   : code == 'a' ? &match->task
-						 : &match->job))
+		/* For a job that is in no array, Slurm writes NOT_A_MEMBER as %a. */
+		if (!scan_u32(&at, number) || *number > NOT_A_MEMBER - (code != 'a'))
 			return false;
 		const char *after_step = at;
 		if (code == 'J' && scan_char(&after_step, '.') && scan_u32(&after_step, &step))

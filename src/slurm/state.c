@@ -63,17 +63,22 @@ static bool spells(const char *name, const char *text, size_t length, bool cut)
 	       (cut || name[length] == '\0');
 }
 
+/* Whether the accounting database can hold it. */
+static bool is_accounted(enum state state)
+{
+	return state < STATE_COMPLETING || state == STATE_RESIZING || state == STATE_REQUEUED ||
+	       state == STATE_REVOKED;
+}
+
 enum state state_from_text(const char *text, size_t length, bool cut)
 {
-	/* A cut name is taken for one that the accounting database can hold. */
-	const enum state end = cut ? STATE_COMPLETING : STATE_COUNT;
 	enum state found = STATE_UNKNOWN;
 
-	for (enum state state = STATE_PENDING; length && state < end; state++) {
+	for (enum state state = STATE_PENDING; length && state < STATE_COUNT; state++) {
 		if (!cut && (spells(states[state].name, text, length, false) ||
 			     spells(states[state].abbreviation, text, length, false)))
 			return state;
-		if (cut && spells(states[state].name, text, length, true)) {
+		if (cut && is_accounted(state) && spells(states[state].name, text, length, true)) {
 			if (found != STATE_UNKNOWN)
 				return STATE_UNKNOWN;
 			found = state;

@@ -92,7 +92,10 @@ void tasks_add_mask(struct buffer *out, const char *mask)
 {
 	struct numbers tasks = {0};
 
-	scan_word(&mask, "0x");
+	if (!scan_word(&mask, "0x")) {
+		buffer_add(out, mask);
+		return;
+	}
 	const size_t length = strspn(mask, "0123456789abcdefABCDEF");
 	for (size_t place = 0; place < length; place++) {
 		const char digit = mask[length - 1 - place];

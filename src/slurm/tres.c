@@ -91,7 +91,8 @@ void tres_from_stored(struct tres *tres, const char *text, enum tres_meaning mea
 	for (const char *at = text; at; at = next_item(at)) {
 		uint64_t id;
 		uint64_t count;
-		if (scan_u64(&at, &id) && scan_char(&at, '=') && scan_u64(&at, &count))
+		if (scan_u64(&at, &id) && scan_char(&at, '=') && scan_u64(&at, &count) &&
+		    (!*at || *at == ','))
 			store(tres, kind_of_id(id, ids), (amount)count);
 	}
 	if (meaning == TRES_ALLOCATED)

@@ -93,7 +93,8 @@ bool span_parse_limit(const char *text, amount *seconds)
 {
 	struct clock_fields clock;
 
-	if (strcasecmp(text, "UNLIMITED") == 0 || strcasecmp(text, "INFINITE") == 0) {
+	if (strcasecmp(text, "UNLIMITED") == 0 || strcasecmp(text, "INFINITE") == 0 ||
+	    strcmp(text, "-1") == 0) {
 		*seconds = UNLIMITED;
 		return true;
 	}

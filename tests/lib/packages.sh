@@ -3,7 +3,7 @@
 set -euo pipefail
 PATH=$PATH:/usr/sbin:/sbin:/usr/libexec
 
-# A probe is a command, pc:MODULE or so:LIBRARY; of several, one is enough.
+# A probe is a command, pc:MODULE, so:LIBRARY or clang:RUNTIME; of several, one is enough.
 # Debian's -core packages of MariaDB hold no system service.
 TABLE='
 build          cc                           gcc                 gcc                        to compile
@@ -35,6 +35,8 @@ slurm          so:libwrap.so.0              libwrap0            tcp_wrappers-lib
 deb            dh                           debhelper           debhelper                  to build the Debian package
 deb            g++                          build-essential     gcc-c++                    which dpkg-buildpackage insists on
 rpm            rpmbuild                     rpm                 rpm-build                  to build the RPM
+fuzz           clang                        clang               clang                      to build the fuzzers
+fuzz           clang:libclang_rt.fuzzer     libclang-rt-dev     compiler-rt                for libFuzzer
 bench          hyperfine                    hyperfine           hyperfine                  to time commands
 bench          /usr/bin/time                time                time                       to measure peak memory
 '
@@ -49,6 +51,7 @@ found() {
 		# Without pkg-config nobody can tell, so the question waits for the second round.
 		pc:*) ! has pkg-config || pkg-config --exists "${probe#pc:}" ;;
 		so:*) [[ ${libraries:=$(ldconfig -p)} == *"${probe#so:} "* ]] ;;
+		clang:*) has clang && compgen -G "$(clang -print-runtime-dir)/${probe#clang:}*" >/dev/null ;;
 		/*) [ -e "$probe" ] ;;
 		*) has "$probe" ;;
 		esac && return

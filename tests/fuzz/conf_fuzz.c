@@ -1,0 +1,22 @@
+/* Each kind of configuration file. An Include reads the input again. */
+#include "harness.h"
+#include "slurm/settings.h"
+
+void fuzz(char *text, size_t length)
+{
+	(void)text;
+	(void)length;
+	for (enum settings_file file = FILE_OF_JEFF; file <= FILE_SLURM_CONF; file++) {
+		struct settings settings = {0};
+		struct error error = {0};
+		if (settings_read(&settings, open_input(), "/site/jeff.conf", file, &error)) {
+			REQUIRE(settings_number(&settings, SETTING_HEADROOM) >= 0);
+			REQUIRE(settings_number(&settings, SETTING_TIMEOUT) >= 0);
+			REQUIRE(settings_number(&settings, SETTING_STORAGE_PORT) <= UINT16_MAX);
+			REQUIRE(known(settings_number(&settings, SETTING_PRIVATE_DATA)));
+		} else {
+			REQUIRE(*error.text);
+		}
+		settings_free(&settings);
+	}
+}

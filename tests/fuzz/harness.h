@@ -1,0 +1,33 @@
+/*
+ * Each NAME_fuzz.c defines fuzz(), and is linked with libFuzzer or with replay.c. Inside it, every
+ * file that jeff opens holds the input, no user or group has a name, and no program can be run.
+ */
+#ifndef JEFF_TESTS_HARNESS_H
+#define JEFF_TESTS_HARNESS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "view/view.h"
+
+/* The present, in every harness: an hour after the recordings were made. */
+#define FUZZ_NOW 1798885500.0
+
+#define REQUIRE(condition) ((condition) ? (void)0 : broken(#condition, __FILE__, __LINE__))
+
+/* `text` is a copy of the input with a terminator added, and may be changed. */
+void fuzz(char *text, size_t length);
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+_Noreturn void broken(const char *promise, const char *file, int line);
+int open_input(void);
+bool input_contains(const char *text);
+
+/* A job that ran on two nodes, for parsers that only add to one. Its steps are static. */
+struct job sample_job(void);
+/* Each checks what must hold of any output. A null `open` means the first job's history. */
+void show_in_view(view_opener *open, const struct style *style, const char *script,
+		  const struct job *jobs, size_t count);
+void show_in_every_view(const struct job *jobs, size_t count);
+
+#endif

@@ -1,0 +1,22 @@
+/* What a node says of a job's processes, which choose their own names. */
+#include "harness.h"
+#include "source/live/processes.h"
+
+void fuzz(char *text, size_t length)
+{
+	const struct style style = {.limit = SIZE_MAX,
+				    .format = length % 2 ? FORMAT_JSON : FORMAT_TABLE};
+	struct node_use nodes[] = {node_use_blank, node_use_blank};
+	struct job job = sample_job();
+	struct arena arena = {0};
+
+	nodes[0].name = "n01";
+	nodes[1].name = "n02";
+	job.samples = nodes;
+	job.sample_count = COUNT_OF(nodes);
+	if (processes_read(text, nodes, &arena)) {
+		REQUIRE(!(nodes->busy < 0) && !(nodes->memory < 0));
+		show_in_view(view_nodes, &style, NULL, &job, 1);
+	}
+	arena_free(&arena);
+}

@@ -1,0 +1,170 @@
+/* Absurd numbers pass through a parser unharmed, and do their damage in the analysis and views. */
+#include <ctype.h>
+#include <stdio.h>
+
+#include "base/scan.h"
+#include "harness.h"
+#include "view/columns.h"
+
+#if JEFF_JS1
+#include <json.h>
+#endif
+
+static struct step sample_step(int32_t id, amount nodes, const char *node_list)
+{
+	struct step step = step_blank;
+
+	step.id = id;
+	step.state = STATE_COMPLETED;
+	step.reported = true;
+	step.ending = (struct ending){0, 0, UNKNOWN};
+	step.allocated = (struct allocation){nodes, 4 * nodes, 8 * GIB * nodes, 0};
+	step.tasks = nodes;
+	step.start = FUZZ_NOW - HOUR;
+	step.end = FUZZ_NOW;
+	step.elapsed = HOUR;
+	step.user_cpu = step.counted_cpu = HOUR * MICROSECONDS;
+	step.system_cpu = 0;
+	step.memory = (struct spread){nodes * GIB, GIB, GIB};
+	step.node_list = node_list;
+	return step;
+}
+
+struct job sample_job(void)
+{
+	static struct step steps[2];
+	struct job job = job_blank;
+
+	steps[0] = sample_step(STEP_BATCH, 1, "n01");
+	steps[1] = sample_step(1, 2, "n[01-02]");
+	job.id = 1056;
+	job.state = STATE_COMPLETED;
+	job.started = true;
+	job.ending = steps[1].ending;
+	job.allocated = steps[1].allocated;
+	job.submit = job.eligible = job.start = FUZZ_NOW - HOUR;
+	job.end = FUZZ_NOW;
+	job.elapsed = HOUR;
+	job.time_limit = DAY;
+	job.requested_cpus = 8;
+	job.requested_memory = 8 * GIB;
+	job.requested_memory_per = PER_NODE;
+	job.user = "user1";
+	job.name = "sample";
+	job.node_list = "n[01-02]";
+	job.steps = steps;
+	job.step_count = COUNT_OF(steps);
+	return job;
+}
+
+/* What printf makes of an unknown or unlimited amount, unless the input has the word itself. */
+static bool has_stray_word(const char *text, const char *word)
+{
+	for (const char *at = text; !input_contains(word) && (at = strstr(at, word)); at++)
+		if ((at == text || !is_letter(at[-1])) &&
+		    (!is_letter(at[3]) || strchr("KMGTPE", at[3])))
+			return true;
+	return false;
+}
+
+static bool has_control_byte(const char *text, size_t length)
+{
+	for (size_t i = 0; i < length; i++)
+		if (iscntrl((unsigned char)text[i]) && text[i] != '\n' &&
+		    !starts_with(text + i, "\r\n"))
+			return true;
+	return false;
+}
+
+static bool is_json_lines(const char *text)
+{
+	bool valid = true;
+
+#if JEFF_JS1
+	struct json_tokener *const parser = json_tokener_new();
+	json_tokener_set_flags(parser, JSON_TOKENER_STRICT);
+	for (const char *end; valid && (end = strchr(text, '\n')); text = end + 1) {
+		json_object_put(json_tokener_parse_ex(parser, text, (int)(end - text)));
+		valid = json_tokener_get_error(parser) == json_tokener_success;
+	}
+	json_tokener_free(parser);
+#else
+	(void)text;
+#endif
+	return valid;
+}
+
+static void check_output(struct buffer *output, const struct style *style)
+{
+	const char *const text = buffer_text(output);
+	/* A diff must quote the script as it is. */
+	const char *const fault =
+		!style->script_path && has_control_byte(text, output->length) ? "a control byte"
+		: has_stray_word(text, "nan") || has_stray_word(text, "inf")  ? "nan or inf"
+		: style->format == FORMAT_JSON && !is_json_lines(text)	      ? "invalid JSON"
+									      : NULL;
+
+	if (fault)
+		fprintf(stderr, "%s\nThat output has %s.\n", text, fault);
+	REQUIRE(!fault);
+}
+
+void show_in_view(view_opener *open, const struct style *style, const char *script,
+		  const struct job *jobs, size_t count)
+{
+	const struct policy policy = {.headroom = 1.2, .min_elapsed = 5, .script = script};
+	const bool fitted = style->format == FORMAT_TABLE;
+	struct output output = {.held = true, .terminal = fitted, .width = fitted ? 100 : 0};
+	struct buffer fuller_command = {0};
+	struct selection everything;
+	struct error error;
+
+	selection_init(&everything);
+	const struct view_context context = {.output = &output,
+					     .style = style,
+					     .selection = &everything,
+					     .policy = &policy,
+					     .fuller_command = &fuller_command};
+	struct view *const view =
+		open ? open(&context, &error) : view_history(&context, jobs, &error);
+	if (!view)
+		return;
+	for (size_t i = 0; i < count && view->add(view, &jobs[i]); i++)
+		;
+	view->finish(view, &error);
+	view->close(view);
+	check_output(&output.text, style);
+	output_free(&output);
+	buffer_free(&fuller_command);
+}
+
+static struct words every_column(void)
+{
+	static struct words names;
+
+	if (names.count)
+		return names;
+	for (const struct column *column = columns; column->name; column++)
+		if (column->flags & FOR_JOBS)
+			words_add(&names, column->name);
+	return names;
+}
+
+void show_in_every_view(const struct job *jobs, size_t count)
+{
+	static view_opener *const openers[] = {view_report,  view_seff,	  view_explain,
+					       view_summary, view_jobs,	  view_steps,
+					       view_nodes,   view_groups, view_advise};
+	struct style style = {
+		.limit = SIZE_MAX, .group_keys = "rule,week", .what_if = {64 * GIB, 1.1}};
+
+	for (size_t i = 0; i < COUNT_OF(openers); i++)
+		show_in_view(openers[i], &style, NULL, jobs, count);
+	if (count)
+		show_in_view(NULL, &style, NULL, jobs, count);
+	style.format = FORMAT_CSV;
+	show_in_view(view_steps, &style, NULL, jobs, count);
+	style.format = FORMAT_JSON;
+	style.columns = every_column();
+	show_in_view(view_jobs, &style, NULL, jobs, count);
+}
