@@ -62,7 +62,7 @@ LEFT_OUT = src/source/database/$(if $(filter yes,$(MYSQL)),no_connection.c,conne
 OBJECTS = $(patsubst src/%.c,$(BUILD)/objects/%.o,$(filter-out $(LEFT_OUT),$(ALL_SOURCES)))
 MODULES = $(filter-out %/main.o,$(OBJECTS))
 
-.PHONY: all demo test test-slurm test-sanitized run-unit run-cli run-slurm lint run-lint bench clean FORCE
+.PHONY: all demo demo-stop test test-slurm test-sanitized run-unit run-cli run-slurm lint run-lint bench clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/jeff
@@ -175,6 +175,9 @@ demo:
 	@$(SUBMAKE) all
 	@$(IN_BUILD) tests/demo/demo.sh
 
+demo-stop:
+	@$(IN_BUILD) tests/demo/demo.sh stop
+
 test:
 	@tests/lib/packages.sh build database test
 	@$(SUBMAKE) run-unit run-replay run-cli
@@ -238,6 +241,7 @@ bench:
 	@tests/lib/packages.sh build database slurm bench
 	@$(SUBMAKE) all $(BUILD)/bench/grow $(BUILD)/bench/floor
 	@$(IN_BUILD) tests/bench/bench.sh
+	@$(IN_BUILD) tests/bench/live.sh
 
 $(BUILD)/bench/%: tests/bench/%.c $(BUILD)/flags
 	@mkdir -p $(@D)

@@ -11,8 +11,9 @@ enum walk_index { WALK_BY_END, WALK_BY_USER, WALK_BY_ASSOCIATION, WALK_BY_ARRAY,
 
 enum { WALK_KEY_LIMIT = 4 };
 
+/* The first `length` columns of an entry; none for an open end. */
 struct walk_key {
-	bool set;
+	size_t length;
 	uint64_t parts[WALK_KEY_LIMIT];
 };
 
@@ -21,13 +22,13 @@ struct walk {
 	enum walk_index index;
 	/* A condition on the index's columns, for the alias j. */
 	struct buffer stretch;
-	/* The page is after `from` and up to `to`; either may be open. */
+	/* The page is from `from` to just before `to`. */
 	struct walk_key from;
 	struct walk_key to;
 	bool finished;
 };
 
-/* Makes the page the next `entries` of the index. */
+/* Makes the page at most the next `entries` of the index. */
 bool walk_find_page(struct walk *walk, struct db *db, const struct cluster *cluster,
 		    size_t entries);
 /* "table j FORCE INDEX(...)" */

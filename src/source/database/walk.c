@@ -27,15 +27,15 @@ static void add_bound(const struct walk *walk, const struct walk_key *key, const
 		      const char *last, struct buffer *sql)
 {
 	const char *const *const columns = indexes[walk->index].columns;
-	size_t i = 0;
 
-	if (!key->set)
-		return;
-	for (; columns[i + 1]; i++)
-		buffer_printf(sql, " AND (j.%s%s%ju OR j.%s=%ju", columns[i], strict,
-			      (uintmax_t)key->parts[i], columns[i], (uintmax_t)key->parts[i]);
-	buffer_printf(sql, " AND j.%s%s%ju", columns[i], last, (uintmax_t)key->parts[i]);
-	buffer_add_repeated(sql, ")", i);
+	for (size_t i = 0; i < key->length; i++) {
+		const uintmax_t part = key->parts[i];
+		if (i + 1 < key->length)
+			buffer_printf(sql, " AND (j.%s%s%ju OR j.%s=%ju", columns[i], strict, part, columns[i], part);
+		else
+			buffer_printf(sql, " AND j.%s%s%ju", columns[i], last, part);
+	}
+	buffer_add_repeated(sql, ")", key->length ? key->length - 1 : 0);
 }
 
 void walk_add_table(const struct walk *walk, const struct cluster *cluster, struct buffer *sql)
@@ -46,8 +46,8 @@ void walk_add_table(const struct walk *walk, const struct cluster *cluster, stru
 void walk_add_condition(const struct walk *walk, struct buffer *sql)
 {
 	buffer_add_bytes(sql, walk->stretch.bytes, walk->stretch.length);
-	add_bound(walk, &walk->from, ">", ">", sql);
-	add_bound(walk, &walk->to, "<", "<=", sql);
+	add_bound(walk, &walk->from, ">", ">=", sql);
+	add_bound(walk, &walk->to, "<", "<", sql);
 }
 
 void walk_add_order(const struct walk *walk, struct buffer *sql)
@@ -56,18 +56,22 @@ void walk_add_order(const struct walk *walk, struct buffer *sql)
 	add_columns(walk, sql);
 }
 
+/* The server tests the bounds on every row, so they take only as many columns as make progress. */
 static void read_key(void *context, const char *const *cells)
 {
 	struct walk *const walk = context;
+	const struct walk_key *const from = &walk->from;
 
-	walk->to.set = true;
-	for (size_t i = 0; indexes[walk->index].columns[i]; i++)
-		walk->to.parts[i] = sql_number(cells[i]);
+	for (size_t i = 0; indexes[walk->index].columns[i]; i++) {
+		walk->to.parts[walk->to.length++] = sql_number(cells[i]);
+		if (from->length && (i == from->length || walk->to.parts[i] != from->parts[i]))
+			break;
+	}
 }
 
 bool walk_find_page(struct walk *walk, struct db *db, const struct cluster *cluster, size_t entries)
 {
-	walk->to.set = false;
+	walk->to.length = 0;
 	buffer_add(&db->sql, "SELECT ");
 	add_columns(walk, &db->sql);
 	buffer_add(&db->sql, " FROM ");
@@ -75,14 +79,14 @@ bool walk_find_page(struct walk *walk, struct db *db, const struct cluster *clus
 	buffer_add(&db->sql, " WHERE ");
 	walk_add_condition(walk, &db->sql);
 	walk_add_order(walk, &db->sql);
-	buffer_printf(&db->sql, " LIMIT 1 OFFSET %zu", entries - 1);
+	buffer_printf(&db->sql, " LIMIT 1 OFFSET %zu", entries);
 	return db_query(db, read_key, walk);
 }
 
 void walk_advance(struct walk *walk)
 {
 	walk->from = walk->to;
-	walk->finished = !walk->to.set;
+	walk->finished = !walk->to.length;
 }
 
 void walk_free(struct walk *walk)

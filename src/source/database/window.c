@@ -98,11 +98,11 @@ static bool prefer_shorter(struct walk *walk, struct walk *rival, const struct f
 	for (size_t entries = PAGE_JOBS; entries <= COUNT_LIMIT; entries *= 4) {
 		if (!walk_find_page(walk, fetch->db, fetch->cluster, entries))
 			return false;
-		if (!walk->to.set)
+		if (!walk->to.length)
 			break;
 		if (!walk_find_page(rival, fetch->db, fetch->cluster, entries))
 			return false;
-		if (!rival->to.set) {
+		if (!rival->to.length) {
 			const struct walk longer = *walk;
 			*walk = *rival;
 			*rival = longer;

@@ -1,0 +1,81 @@
+#!/bin/bash
+# Listings of many pages: whole, in order, in flat memory, and light on the server.
+# shellcheck source=tests/lib/check.sh
+. "$(dirname "$0")/../lib/check.sh"
+# shellcheck source=tests/lib/mariadb.sh
+. "$ROOT/tests/lib/mariadb.sh"
+at_exit remove_mariadb "$scratch/db"
+start_mariadb "$scratch/db" --innodb-buffer-pool-size=256M || exit
+export JEFF_CONF=$scratch/jeff.conf
+cc -O1 -o "$scratch/grow" "$ROOT/tests/bench/grow.c" -lm || exit
+YEAR=(-S 2026-01-01 -E 2027-01-01)
+IN_YEAR='time_end between 1767225600 and 1798761599'
+LAST_RUN='not exists (select 1 from alpha_job_table n where n.id_job = j.id_job and n.time_submit > j.time_submit)'
+
+stored() { sql many -e "select id_job from alpha_job_table j where $1" | sort -n | cksum; }
+listed() { "$JEFF" -nP -o JobIDRaw "$@" | sort -n | cksum; }
+connections() { sql -e "select count(*) from information_schema.processlist where user = '$DB_USER'"; }
+
+# Each plan, as the server explains the queries that jeff really sent.
+check_plans() {
+	sql -e "set global log_output = 'TABLE'; truncate mysql.general_log; set global general_log = 1"
+	"$JEFF" -P "$@" >/dev/null
+	sql -e 'set global general_log = 0'
+	sql -r -e "select argument from mysql.general_log where command_type = 'Query' and user_host like '%$DB_USER%'" >"$scratch/queries"
+	assert_equal "$shape, $1 $2: only SELECT" "$(grep -cvE '^(SELECT|SET NAMES) ' "$scratch/queries")" 0
+	assert_at_most "$shape, $1 $2: never a query for each job" "$(wc -l <"$scratch/queries")" 400
+	grep -E '_(job|step)_table' "$scratch/queries" | sed 's/.*/EXPLAIN &;/' | sql many >"$scratch/plans"
+	assert_equal "$shape, $1 $2: no scan, sort or temporary table" \
+		"$(grep -E 'filesort|temporary|\s(j|s|alpha_job_table)\s+(NULL\s+)?(ALL|index)\s' "$scratch/plans")" ''
+}
+
+for shape in even:22.05 bursty:26.05; do
+	load_recording "${shape#*:}" many
+	{ printf 'truncate alpha_%s_table;' assoc job step suspend && "$scratch/grow" 40000 "${shape%:*}" &&
+		echo 'analyze table alpha_job_table, alpha_step_table;'; } | sql --binary-mode many >/dev/null || exit
+	write_config "$JEFF_CONF" many ClusterName=alpha
+
+	assert_equal "$shape: the year" "$(listed -a "${YEAR[@]}")" "$(stored "$IN_YEAR and $LAST_RUN")"
+	assert_equal "$shape: with unfinished jobs" "$(listed -a -S 2026-01-01)" "$(stored "$LAST_RUN")"
+	assert_equal "$shape: every run" "$(listed -aD "${YEAR[@]}")" "$(stored "$IN_YEAR and state != 8192")"
+	assert_equal "$shape: a user whom passwd lacks" "$(listed -u heavy,rare "${YEAR[@]}")" "$(stored "id_user in (10000, 10499) and $IN_YEAR and $LAST_RUN")"
+	for account in acct00 acct07; do
+		assert_equal "$shape: $account" "$(listed -A $account "${YEAR[@]}")" "$(stored "account = '$account' and $IN_YEAR and $LAST_RUN")"
+	done
+	assert_equal "$shape: a state" "$(listed -a -s TO "${YEAR[@]}")" "$(stored "state = 6 and $IN_YEAR and $LAST_RUN")"
+	assert_equal "$shape: adjacent windows count a job once" \
+		"$(for half in 2026-01-01/2026-06-17T12:00 2026-06-17T12:00/2027-01-01; do
+			"$JEFF" -anP -o JobIDRaw -S "${half%/*}" -E "${half#*/}"
+		done | sort -n | cksum)" "$(stored "$IN_YEAR and $LAST_RUN")"
+	assert_equal "$shape: every step" "$("$JEFF" -aDnP "${YEAR[@]}" -o NSteps | awk '{ sum += $1 } END { print sum }')" \
+		"$(sql many -e "select count(*) from alpha_job_table j join alpha_step_table s using (job_db_inx) where j.$IN_YEAR")"
+	assert_equal "$shape: a large array, by number" "$("$JEFF" -nP -o JobID 1002 | cut -d_ -f2 | cksum)" \
+		"$(sql many -e 'select distinct id_array_task from alpha_job_table where id_array_job = 1002 order by 1' | cksum)"
+	sql many -e "select distinct id_job from alpha_job_table where id_array_job = 0 and $IN_YEAR order by crc32(id_job) limit 3000" >"$scratch/ids"
+	assert_equal "$shape: many ids, in the order given" "$("$JEFF" -nP -o JobID - <"$scratch/ids" | cksum)" "$(cksum <"$scratch/ids")"
+	assert_equal "$shape: the same figures by id and by window" "$("$JEFF" -nP - <"$scratch/ids" | sort)" \
+		"$("$JEFF" -anP "${YEAR[@]}" | awk -F'|' 'NR == FNR { wanted[$1]; next } $1 in wanted' "$scratch/ids" - | sort)"
+	assert_equal "$shape: a long table is whole" "$("$JEFF" -an "${YEAR[@]}" -o JobIDRaw | sort -n | cksum)" "$(stored "$IN_YEAR and $LAST_RUN")"
+
+	check_plans -a "${YEAR[@]}"
+	check_plans -u heavy "${YEAR[@]}"
+	check_plans -A acct07 "${YEAR[@]}"
+	check_plans 1002 1000
+	check_plans - --table <"$scratch/ids"
+done
+
+sql many -e "update alpha_job_table set time_end = 1780000000, time_eligible = 1770000000 where state = 3 and id_job % 4 = 0"
+assert_equal 'thousands of jobs that end in one second' "$(listed -a "${YEAR[@]}")" "$(stored "$IN_YEAR and $LAST_RUN")"
+
+"$JEFF" -aP "${YEAR[@]}" 2>"$scratch/err" | head -1 >"$scratch/out"
+assert_equal 'a closed pipe ends jeff quietly' "${PIPESTATUS[0]}:$(<"$scratch/err")" 141:
+
+mkfifo "$scratch/pager"
+"$JEFF" -anP "${YEAR[@]}" -o JobIDRaw,JobName,WorkDir >"$scratch/pager" &
+exec 3<"$scratch/pager"
+read -r first <&3
+for _ in {1..300}; do [ "$(connections)" = 0 ] && break || sleep 0.1; done
+assert_equal 'a reader that waits holds nothing on the server' "$(connections):$(kill -0 $! && echo running)" 0:running
+assert_equal 'and the listing then goes on' "$({ echo "$first" && cat <&3; } | cut -d'|' -f1 | sort -n | cksum)" "$(stored "$IN_YEAR and $LAST_RUN")"
+wait $!
+assert_equal 'to a good end' $? 0
