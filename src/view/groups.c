@@ -159,7 +159,7 @@ struct view *view_groups(const struct view_context *context, struct error *error
 	const char *const last = groups->keys.items[groups->keys.count - 1].column->name;
 	if (strcmp(last, "Rule") == 0 || strcmp(last, "Array") == 0) {
 		defaults.table_columns =
-			"Jobs CPUHours~1 IdleCPUHours~3 CPUEff~5 NodeMemPeak~2 MemEff~4 " ADVICE;
+			"Jobs~6 CPUHours~1 IdleCPUHours~3 CPUEff~5 NodeMemPeak~2 MemEff~4 " ADVICE;
 		defaults.record_columns = SUMS " " ADVICE;
 	}
 	return listed_view_ready(&groups->listed,

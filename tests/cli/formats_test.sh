@@ -33,7 +33,7 @@ assert_contains 'is set right' "$err" "did you mean 'MemEff'"
 
 # Every column works alone, and says the same beside all the others, though less is then fetched.
 while read -r letter view; do
-	mapfile -t names < <("$JEFF" --helpformat | awk -v letter="$letter" 'NR > 1 && $3 ~ /^[-jsngk]{5}$/ && $3 ~ letter { print $1 }')
+	mapfile -t names < <("$JEFF" --helpformat | awk -v letter="$letter" 'NR > 1 && $3 ~ /^[-jsngk]+$/ && $3 ~ letter { print $1 }')
 	assert_at_least "--helpformat lists the columns of $view" "${#names[@]}" 15
 	# shellcheck disable=SC2086 # several words
 	"$JEFF" $view "${ALL[@]}" -E 2100-01-01 -nP -o "$(IFS=, && echo "${names[*]}")" >"$scratch/together"

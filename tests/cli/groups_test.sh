@@ -8,26 +8,29 @@ use_recordings
 export JEFF_CONF=$scratch/jeff.conf
 ENDED=(-a -S 2020-01-01 -E 2100-01-01)
 
-# sacct_sums COLUMN: "KEY JOBS UNMEASURED CPU_SECONDS IDLE_SECONDS CPU_EFF MEM_EFF GPU_SECONDS" for every run but the resized job's.
+# sacct_sums COLUMN: "KEY JOBS UNMEASURED CPU_SECONDS IDLE_SECONDS CPU_EFF MEM_EFF GPU_SECONDS SLACK" for every run but the resized job's.
+# sacct's text cuts sampled CPU time off at the second, so each step that may count it adds a second of slack.
 sacct_sums() {
 	awk -F'|' -v key="$1" '
 		function seconds(text, n, part) { n = split(text, part, ":"); return n == 2 ? part[1] * 60 + part[2] : part[1] * 3600 + part[2] * 60 + part[3] }
 		function tres(text, name) { return match("," text, "," name "=[^,]*") ? substr(text, RSTART + length(name) + 1, RLENGTH - length(name) - 2) : "" }
 		function step(cpu, sampled, memory) {
 			cpu = seconds(c["TotalCPU"]); sampled = seconds(tres(c["TRESUsageInTot"], "cpu")); memory = tres(c["TRESUsageInTot"], "mem")
+			doubt[group] += cpu == 0 || (sampled >= 1 && sampled > cpu)
 			used += cpu == 0 || (sampled > cpu + 1 && sampled > cpu * 1.05) ? sampled : cpu
+			if (cpu > 0 || c["TRESUsageInTot"] ~ /cpu=/) measured = 1
 			if (memory != "") { sampled_memory = 1; if (memory + 0 > peak) peak = memory + 0 }
 		}
 		function end_job() {
 			if (group == "") return
-			jobs[group]++; allocated[group] += cpu_time; gpu[group] += gpus * elapsed; unmeasured[group] += used == 0
-			if (used > 0 && cpu_time > 0) { part[group] += used; whole[group] += cpu_time; idle[group] += cpu_time > used ? cpu_time - used : 0 }
+			jobs[group]++; allocated[group] += cpu_time; gpu[group] += gpus * elapsed; unmeasured[group] += !measured
+			if (measured && cpu_time > 0) { part[group] += used; whole[group] += cpu_time; idle[group] += cpu_time > used ? cpu_time - used : 0 }
 			if (sampled_memory) { held[group] += peak * elapsed; given[group] += memory * elapsed }
 		}
 		NR == 1 { for (i = 1; i <= NF; i++) name[i] = $i; next }
 		{ for (i in name) c[name[i]] = $i }
 		$1 !~ /\./ {
-			end_job(); used = peak = sampled_memory = 0; sub(/ .*/, "", c["State"])
+			end_job(); used = measured = peak = sampled_memory = 0; sub(/ .*/, "", c["State"])
 			group = c["Cluster"] == "alpha" && c["End"] != "Unknown" && c["JobName"] != "resized" ? c[key] : ""
 			elapsed = seconds(c["Elapsed"]); cpu_time = elapsed * c["AllocCPUS"]
 			memory = tres(c["AllocTRES"], "mem") * 1048576; gpus = tres(c["AllocTRES"], "gres/gpu")
@@ -35,7 +38,7 @@ sacct_sums() {
 		$1 ~ /\./ || c["TRESUsageInTot"] != "" { step() }
 		END {
 			end_job()
-			for (g in jobs) if (whole[g]) print g, jobs[g], unmeasured[g], allocated[g], idle[g] + 0, 100 * int(part[g] + 0.5) / whole[g], 100 * held[g] / given[g], gpu[g] + 0
+			for (g in jobs) if (whole[g]) print g, jobs[g], unmeasured[g], allocated[g], idle[g] + 0, 100 * int(part[g] + 0.5) / whole[g], 100 * held[g] / given[g], gpu[g] + 0, doubt[g] + 2
 		}' "$RECORDINGS/$release/sacct-duplicates-noconvert.psv"
 }
 
@@ -50,10 +53,8 @@ for release in "${RELEASES[@]}"; do
 		assert_equal "$release: most idle first by $key" "$(cut -d'|' -f5 "$scratch/groups" | grep .)" "$(cut -d'|' -f5 "$scratch/groups" | grep . | sort -gr)"
 		sums=$(sacct_sums $key)
 		assert_matches "$release: sacct has sums by $key" "$sums" .
-		while read -r group jobs unmeasured allocated idle cpu_eff mem_eff gpu; do
+		while read -r group jobs unmeasured allocated idle cpu_eff mem_eff gpu slack; do
 			IFS='|' read -ra got < <(grep "^$group|" "$scratch/groups")
-			# sacct's text cuts each sampled time off at the second, which is all that 25.05.3 has for most steps.
-			slack=$([ "$release" = 25.05.3 ] && echo "$jobs" || echo 2)
 			assert_equal "$release $group: jobs" "${got[1]} ${got[2]}" "$jobs $unmeasured"
 			assert_near "$release $group: CPU hours" "$(in_seconds "${got[3]}")" "$allocated" 0.2
 			assert_near "$release $group: idle hours" "$(in_seconds "${got[4]}")" "$idle" "$slack"

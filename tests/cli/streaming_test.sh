@@ -64,6 +64,21 @@ for shape in even:22.05 bursty:26.05; do
 	check_plans - --table <"$scratch/ids"
 done
 
+# The array grows past 10,000 tasks, among them later runs of requeued jobs, and one task comes far too early.
+sql many -e "set @first = (select min(id_job) from alpha_job_table where id_job > 1002 and id_array_job = 0), @task = 9999;
+	update alpha_job_table j set id_array_job = 1002, id_array_task = (@task := @task + 1)
+		where id_job >= @first and id_array_job = 0 and state = 3 order by job_db_inx limit 3000;
+	update alpha_job_table set id_array_task = 20000 where id_array_job = 1002 and id_array_task = 7"
+tasks_in_order() {
+	assert_equal "$1" "$("$JEFF" -nP -o JobID 1002 | cut -d_ -f2 | cksum)" \
+		"$(sql many -e 'select distinct id_array_task from alpha_job_table where id_array_job = 1002 order by 1' | cksum)"
+}
+sql many -e 'update alpha_job_table set id_array_task = id_array_task ^ 1023 where id_array_job = 1002 and id_array_task between 2048 and 8191'
+tasks_in_order 'an array of over 10,000 tasks that were stored roughly in order'
+check_plans 1002 --table
+sql many -e 'update alpha_job_table set id_array_task = id_array_task * 7919 % 100003 where id_array_job = 1002'
+tasks_in_order 'and in no order'
+
 sql many -e "update alpha_job_table set time_end = 1780000000, time_eligible = 1770000000 where state = 3 and id_job % 4 = 0"
 assert_equal 'thousands of jobs that end in one second' "$(listed -a "${YEAR[@]}")" "$(stored "$IN_YEAR and $LAST_RUN")"
 

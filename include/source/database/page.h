@@ -21,6 +21,8 @@ struct page {
 		size_t capacity;
 	} steps;
 	struct arena arena;
+	/* Its jobs are tasks of one array, and only roughly in order. */
+	bool rough;
 };
 
 /* What all the queries for one cluster share. */
@@ -45,6 +47,8 @@ bool page_load_jobs(struct page *page, const struct fetch *fetch, uint32_t needs
 /* The same for the rows whose `column` has one of `values`. */
 bool page_load_jobs_in(struct page *page, const struct fetch *fetch, uint32_t needs,
 		       const char *column, const struct numbers *values);
+/* By id, and then oldest first. */
+void page_sort_rows(struct page *page);
 /*
  * Fetches the steps, and turns the rows into the runs that the selection wants. Naming the walk
  * from which most of the jobs came is faster. With too many steps, it lowers the page size.

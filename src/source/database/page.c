@@ -240,6 +240,18 @@ static int compare_rows(const void *left, const void *right)
 	return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a->submit, b->submit);
 }
 
+void page_sort_rows(struct page *page)
+{
+	struct job *const rows = page->jobs.items;
+
+	for (size_t i = 1; i < page->jobs.count; i++) {
+		if (compare_rows(&rows[i - 1], &rows[i]) > 0) {
+			qsort(rows, page->jobs.count, sizeof *rows, compare_rows);
+			return;
+		}
+	}
+}
+
 static void choose_runs(struct page *page, const struct selection *selection)
 {
 	struct job *const jobs = page->jobs.items;
@@ -265,7 +277,7 @@ enum fetched page_finish(struct page *page, struct fetch *fetch, const struct wa
 
 	if (!page->jobs.count)
 		return FETCH_DONE;
-	qsort(page->jobs.items, page->jobs.count, sizeof *page->jobs.items, compare_rows);
+	page_sort_rows(page);
 	if (needs & NEED_STEPS)
 		result = load_steps(page, fetch, needs, walk, &lacks_totals);
 	if (result == FETCH_DONE && lacks_totals && !(needs & NEED_DETAIL))
@@ -287,6 +299,7 @@ enum fetched page_finish(struct page *page, struct fetch *fetch, const struct wa
 void page_clear(struct page *page)
 {
 	page->jobs.count = page->steps.count = 0;
+	page->rough = false;
 	arena_reset(&page->arena);
 }
 

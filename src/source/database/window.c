@@ -156,6 +156,14 @@ static bool begin(struct window_plan *plan, const struct fetch *fetch)
 	return planned;
 }
 
+void window_begin_array(struct window_plan *plan, uint32_t array)
+{
+	plan->begun = true;
+	plan->array = array;
+	plan->walk.index = WALK_BY_ARRAY;
+	buffer_printf(&plan->walk.stretch, "j.id_array_job=%u", array);
+}
+
 static void keep_jobs(struct page *page, bool (*wanted)(const struct job *, const struct numbers *),
 		      const struct numbers *numbers)
 {
@@ -206,25 +214,48 @@ static void remember_unfinished(struct window_plan *plan, const struct page *pag
 		numbers_sort(&plan->unfinished);
 }
 
-/* A job belongs to the page that holds its last row. */
+/* A task belongs to the page that holds its first row, so that a requeue does not make it late. */
+static void keep_tasks_that_began_here(struct page *page, uint32_t array,
+				       const struct numbers *keys)
+{
+	struct numbers elsewhere = {0};
+	uint32_t seen = 0;
+
+	page_sort_rows(page);
+	for (size_t i = 0; i < page->jobs.count; i++) {
+		const struct job *const row = &page->jobs.items[i];
+		if (row->array_id != array || row->id == seen)
+			continue;
+		seen = row->id;
+		if (!key_is_in(row, keys))
+			numbers_add(&elsewhere, row->id);
+	}
+	keep_jobs(page, id_is_not_in, &elsewhere);
+	numbers_free(&elsewhere);
+}
+
+/* Any other job belongs to the page that holds its last row. */
 static bool complete_page(struct window_plan *plan, struct fetch *fetch, struct page *page)
 {
 	const bool mostly_wanted = page->jobs.count > fetch->page_size / 2;
+	enum fetched result = FETCH_FAILED;
 	struct numbers keys = {0};
 
 	for (size_t i = 0; i < page->jobs.count; i++)
 		if (!key_is_in(&page->jobs.items[i], &plan->unfinished))
 			numbers_add(&keys, page->jobs.items[i].key);
 	numbers_sort(&keys);
-	const enum fetched result =
-		load_other_runs(plan, fetch, page)
-			? page_finish(page, fetch, mostly_wanted ? &plan->walk : NULL)
-			: FETCH_FAILED;
-	if (result == FETCH_DONE) {
+	if (load_other_runs(plan, fetch, page)) {
+		if (plan->array)
+			keep_tasks_that_began_here(page, plan->array, &keys);
+		result = page_finish(page, fetch, mostly_wanted ? &plan->walk : NULL);
+	}
+	if (result == FETCH_DONE && !plan->array) {
 		keep_jobs(page, key_is_in, &keys);
 		remember_unfinished(plan, page);
-		walk_advance(&plan->walk);
 	}
+	if (result == FETCH_DONE)
+		walk_advance(&plan->walk);
 	numbers_free(&keys);
 	return result != FETCH_FAILED;
 }
