@@ -16,6 +16,9 @@ struct request {
 	amount time;
 };
 
+/* Why a sound run that left much memory unused is no ground for asking for less. */
+enum doubt { DOUBT_NONE, DOUBT_SAMPLES, DOUBT_LAYOUT, DOUBT_STEPS };
+
 /* A zeroed struct is the demand of no jobs. */
 struct demand {
 	size_t jobs;
@@ -33,6 +36,7 @@ struct demand {
 	amount nodes;
 	amount tasks_per_node;
 	bool needs_layout;
+	enum doubt memory_doubt;
 	/* Some job has no figure to go by, so nothing may be lowered. */
 	bool frozen;
 	bool all_node_memory;

@@ -9,7 +9,7 @@
 enum measure { MEASURE_MEMORY, MEASURE_TIME, MEASURE_CPU, MEASURE_COUNT };
 
 /* Tenths of the request, and then everything above it. */
-enum { BIN_COUNT = 11 };
+enum { BIN_COUNT = 11, FINDING_BITS = 32 };
 
 /* Kept for each job that ran and ended, so it is small. A float is exact to a KiB in 16 GiB. */
 struct sample {
@@ -33,8 +33,9 @@ struct distribution {
 	uint64_t states[STATE_COUNT];
 	uint64_t bins[MEASURE_COUNT][BIN_COUNT];
 	uint64_t too_short;
-	/* The array that all the jobs are tasks of, or 0, and those of its tasks that ended badly.
-	 */
+	/* How many jobs have the finding of each bit. */
+	uint64_t findings[FINDING_BITS];
+	/* The array that all the jobs are tasks of, or 0, and its tasks that ended badly. */
 	uint32_t array;
 	struct numbers failed_tasks;
 	struct totals totals;

@@ -1,5 +1,4 @@
-/* What is worth telling a job's owner. A finding is one entry of one table, with its two functions.
- */
+/* What is worth telling a job's owner. A finding is one entry of a table, with two functions. */
 #ifndef JEFF_ANALYSIS_FINDINGS_H
 #define JEFF_ANALYSIS_FINDINGS_H
 
@@ -28,6 +27,7 @@ extern const struct finding sizing_findings[];
 uint32_t findings_of(const struct assessment *assessment);
 /* Takes the most important finding out of a set; null once it is empty. */
 const struct finding *findings_next(uint32_t *set);
+bool findings_include(uint32_t set, const char *code);
 void findings_add_codes(struct buffer *out, uint32_t set);
 
 #endif

@@ -8,8 +8,9 @@
 
 /*
  * Adds `text` with each of these replaced by the next value, or by "unknown":
- *   {n} 12   {x} 1.5   {%} 48%   {%%} 48.11%   {size} 2.65 GB   {span} 30 minutes   {clock}
- * 00:30:00 {s} is the plural ending for the last {n}.
+ *   {n} 12   {x} 1.5   {%} 48%   {%%} 48.11%   {size} 2.65 GB   {clock} 00:30:00
+ *   {span} 30 minutes, cut to two units   {limit} the same, or the clock if that would cut it
+ * {s} is the plural ending for the last {n}.
  */
 #define phrase(out, text, ...) phrase_add(out, text, (const amount[]){__VA_ARGS__})
 void phrase_add(struct buffer *out, const char *text, const amount *values);

@@ -32,6 +32,8 @@ bool has_idle_gpus(const struct assessment *assessment);
 enum memory_per memory_form(const struct assessment *assessment);
 /* It asked for all the memory of its nodes, with --mem=0. */
 bool asked_all_memory(const struct assessment *assessment);
+/* The seconds between samples of memory, as far as they can be told. */
+amount sampling_period(const struct assessment *assessment);
 /* The samples are too few to show the peak of every step that did work. */
 bool memory_is_undersampled(const struct assessment *assessment);
 

@@ -34,7 +34,7 @@ struct split {
 size_t what_if_list(const struct distribution *distribution, const struct percentiles *memory,
 		    struct what_if_terms terms, struct what_if *candidates);
 bool what_if_kills(const struct sample *sample, amount request, struct what_if_terms terms);
-/* The cheapest safe split, if one saves anything over a single safe request. */
-bool what_if_split(const struct distribution *distribution, struct split *split);
+/* The cheapest safe split, if one saves enough over giving every job `large`. */
+bool what_if_split(const struct distribution *distribution, amount large, struct split *split);
 
 #endif

@@ -17,6 +17,7 @@ enum sbatch_key {
 	SBATCH_LEAST_TIME,
 	SBATCH_EXCLUSIVE,
 	SBATCH_SAMPLING,
+	SBATCH_SIGNAL,
 	/* Places tasks in a way that advice cannot restate. */
 	SBATCH_PLACEMENT,
 	SBATCH_WRAP,
@@ -40,6 +41,8 @@ struct submission {
 	enum memory_per memory_per;
 	amount least_time;
 	amount sampling_seconds;
+	/* How long before its limit the job is sent a signal. */
+	amount warning_seconds;
 	bool by_sbatch;
 	bool exclusive;
 	bool places_tasks;

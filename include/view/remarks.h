@@ -5,6 +5,8 @@
 #include "view/output.h"
 #include "view/row.h"
 
+enum { PAGE_WIDTH = 80 };
+
 /* The rule on labels and words in findings.h holds for every remark. */
 struct remarks {
 	/* The text is one line, and may hold names as Slurm stored them. */
@@ -16,6 +18,8 @@ struct remarks {
 
 /* Remarks as "Label: text" lines. */
 struct remarks remarks_as_lines(const struct output *output, struct buffer *out);
+/* The same, wrapped at PAGE_WIDTH, for text that no reader of seff will meet. */
+struct remarks remarks_as_paragraphs(const struct output *output, struct buffer *out);
 /* Says `text`, if there is any, and empties it. */
 void remarks_say(struct remarks *remarks, const char *label, enum tone tone);
 
@@ -26,6 +30,7 @@ bool remarks_call_for_advice(const struct row *row);
 /* What to ask for next time, with what goes with it. `job` is null for advice on many. */
 void remarks_on_advice(struct remarks *remarks, const struct demand *demand,
 		       const struct advice *advice, const struct assessment *job);
+void remarks_describe_doubt(struct buffer *out, enum doubt doubt);
 void remarks_free(struct remarks *remarks);
 
 #endif

@@ -2,11 +2,12 @@
 #ifndef JEFF_VIEW_SUMMARY_H
 #define JEFF_VIEW_SUMMARY_H
 
+#include "analysis/advice.h"
 #include "analysis/distribution.h"
 #include "view/view.h"
 #include "view/where.h"
 
-#define NEEDS_FOR_SUMMARY (NEEDS_FOR_ADVICE | NEED_USER | NEED_NAME)
+#define NEEDS_FOR_SUMMARY (NEEDS_FOR_ADVICE | NEEDS_FOR_FINDINGS | NEED_USER | NEED_NAME)
 
 /* A zeroed struct may be freed. */
 struct summary {
@@ -16,6 +17,7 @@ struct summary {
 	struct distribution distribution;
 	/* The first job, for the heading. */
 	struct job *first;
+	bool several_names;
 	struct buffer scratch;
 };
 
@@ -28,6 +30,8 @@ void summary_free(struct summary *summary);
 /* The part about smaller memory requests. The samples must be sorted by memory. */
 void summary_write_what_if(const struct summary *summary, const struct percentiles *memory,
 			   struct buffer *out);
+void summary_write_split(const struct summary *summary, const struct advice *advice,
+			 struct buffer *out);
 /* "123_4", "123" */
 void summary_add_id(struct buffer *out, const struct sample *sample);
 

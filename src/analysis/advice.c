@@ -153,11 +153,12 @@ void advice_add_options(struct buffer *out, const struct advice *advice)
 	}
 }
 
-void advice_add_memory(struct buffer *out, const struct demand *demand, amount bytes)
+void advice_add_memory(struct buffer *out, const struct advice *advice, amount bytes)
 {
-	const struct request *const request = &demand->same_cpus;
-	const bool per_unit = demand->memory_per == PER_CPU || demand->memory_per == PER_GPU;
+	const struct request *const next = &advice->next;
+	const amount share = bytes / (next->memory / next->memory_option);
+	const bool per_unit = advice->memory_per == PER_CPU || advice->memory_per == PER_GPU;
 
-	advice_add_option(out, memory_key(demand->memory_per),
-			  per_unit ? bytes / (request->memory / request->memory_option) : bytes);
+	advice_add_option(out, memory_key(advice->memory_per),
+			  per_unit ? smaller(typable_size(share), next->memory_option) : bytes);
 }

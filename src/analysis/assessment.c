@@ -23,9 +23,10 @@ void assess(struct assessment *assessment, const struct job *job, uint32_t needs
 	usage_of(job, needs, &assessment->usage);
 	if (!(needs & (NEED_FINDINGS | NEED_ADVICE)))
 		return;
-	submission_read_line(&assessment->submission, job->submit_line);
+	/* As in sbatch, the command line overrides the script. */
 	if (policy->script)
 		submission_read_script(&assessment->submission, policy->script);
+	submission_read_line(&assessment->submission, job->submit_line);
 	if (!assessment->usage.shortfall && lost_batch_step(assessment))
 		assessment->usage.shortfall = SHORT_OF_STEPS;
 	if (needs & NEED_FINDINGS)

@@ -10,6 +10,13 @@
 #define OVER_MEMORY_FROM 101.0
 #define TIGHT_TIME_FROM 90.0
 #define LEAST_MEMORY (50 * MIB)
+/* Between samples this far apart, loading modules or an environment goes unseen. */
+#define SPARSE_SAMPLES 10.0
+#define LEAST_MEMORY_IF_SPARSE (200 * MIB)
+/* A busy file system costs a short job as many minutes as a long one. */
+#define STALL (10 * MINUTE)
+/* Slurm stops a job a little after its limit. */
+#define OVERRUN (2 * MINUTE)
 
 struct rounding {
 	amount up_to;
@@ -36,7 +43,7 @@ amount typable_size(amount bytes)
 amount typable_time(amount seconds)
 {
 	static const struct rounding table[] = {
-		{10 * MINUTE, MINUTE}, {HOUR, 5 * MINUTE},    {4 * HOUR, 15 * MINUTE},
+		{20 * MINUTE, MINUTE}, {HOUR, 5 * MINUTE},    {4 * HOUR, 15 * MINUTE},
 		{2 * DAY, HOUR},       {UNLIMITED, 6 * HOUR},
 	};
 	return round_by(table, seconds);
@@ -54,7 +61,11 @@ static bool may_lower(const struct assessment *assessment)
 
 static amount asked_cpus(const struct job *job)
 {
-	return or_else(if_positive(job->requested_cpus), if_positive(job->allocated.cpus));
+	const amount given = if_positive(job->allocated.cpus);
+	const bool came_with_gpus =
+		job->allocated.gpus > 0 && !job->exclusive && given > 2 * job->requested_cpus;
+
+	return came_with_gpus ? given : or_else(if_positive(job->requested_cpus), given);
 }
 
 static void find_layout(const struct assessment *assessment, struct demand *demand)
@@ -62,8 +73,7 @@ static void find_layout(const struct assessment *assessment, struct demand *dema
 	const struct submission *const submission = &assessment->submission;
 	const struct usage *const usage = &assessment->usage;
 	const amount nodes = job_nodes(assessment->job);
-	/* mpirun shows as one task a node, so a step's count is believed only if it fills the CPUs.
-	 */
+	/* mpirun shows as one task a node, so a step's count holds only if it fills the CPUs. */
 	const amount seen_tasks =
 		usage->tasks == asked_cpus(assessment->job) ? usage->tasks : UNKNOWN;
 	const amount per_node = or_else(submission->tasks,
@@ -123,26 +133,69 @@ static amount worst_single_cpu(const struct job *job)
 	return spanning + task;
 }
 
+/* A step on part of the CPUs or GPUs gets only their memory: the most that one of those held. */
+static amount worst_unit_of_a_step(const struct job *job, enum memory_per per)
+{
+	amount worst = 0;
+
+	for (size_t i = 0; i < job->step_count; i++) {
+		const struct step *const step = &job->steps[i];
+		const amount units = per == PER_GPU ? step->allocated.gpus : step->allocated.cpus;
+		const amount all = per == PER_GPU ? job->allocated.gpus : job->allocated.cpus;
+		const amount held = step->allocated.nodes > 1
+					    ? step->memory.most * step_tasks(job, step)
+					    : step_memory(job, step);
+		if (!step_spans_job(step) && units > 0 && units < all)
+			worst = larger(worst, held / units);
+	}
+	return worst;
+}
+
+/* The most that a node may have to hold when the same work is placed anew. */
+static amount worst_peak(const struct assessment *assessment, const struct demand *demand,
+			 amount units)
+{
+	const struct job *const job = assessment->job;
+	const struct peaks *const peaks = &assessment->usage.peaks;
+	/* Steps that ran side by side on different nodes may meet on one. */
+	amount peak = peaks->steps_at_once > 1 ? peaks->memory : peaks->node_memory;
+
+	if (!known(demand->nodes))
+		peak = larger(peak, worst_single_cpu(job) * units);
+	if (demand->memory_per == PER_CPU || demand->memory_per == PER_GPU)
+		peak = larger(peak, worst_unit_of_a_step(job, demand->memory_per) * units);
+	return peak;
+}
+
+static enum doubt doubt_about_memory(const struct assessment *assessment,
+				     const struct demand *demand)
+{
+	const struct peaks *const peaks = &assessment->usage.peaks;
+
+	if (memory_is_undersampled(assessment))
+		return DOUBT_SAMPLES;
+	if (assessment->submission.commands_fix_memory)
+		return DOUBT_STEPS;
+	if (!known(demand->nodes) && (demand->memory_per != PER_CPU || peaks->steps_at_once > 1))
+		return DOUBT_LAYOUT;
+	return DOUBT_NONE;
+}
+
 /* The memory that a node needs, with headroom; unknown if no less than before can be trusted. */
 static amount lowered_memory(const struct assessment *assessment, const struct demand *demand,
 			     amount units)
 {
 	const struct peaks *const peaks = &assessment->usage.peaks;
-	amount peak = peaks->node_memory;
 
-	if (!may_lower(assessment) || memory_is_undersampled(assessment) ||
-	    assessment->submission.commands_fix_memory)
+	if (!may_lower(assessment) || demand->memory_doubt || !known(peaks->node_memory))
 		return UNKNOWN;
-	if (!known(demand->nodes) && (demand->memory_per != PER_CPU || peaks->steps_at_once > 1))
+	const amount peak = worst_peak(assessment, demand, units);
+	const amount least = sampling_period(assessment) >= SPARSE_SAMPLES ? LEAST_MEMORY_IF_SPARSE
+									   : LEAST_MEMORY;
+	if (!(peak < demand->asked.memory * LOWER_MEMORY_BELOW))
 		return UNKNOWN;
-	if (!known(demand->nodes))
-		peak = larger(peak, worst_single_cpu(assessment->job) * units);
-	if (!(peak < demand->asked.memory * LOWER_MEMORY_BELOW) || !known(peaks->node_memory))
-		return UNKNOWN;
-	/* Steps that ask for memory of their own would have to wait for each other, or be refused.
-	 */
-	return larger(larger(peak * assessment->policy->headroom, LEAST_MEMORY),
-		      peaks->reserved_by_steps);
+	/* Steps that ask for memory of their own would wait for each other, or be refused. */
+	return larger(larger(peak * assessment->policy->headroom, least), peaks->reserved_by_steps);
 }
 
 static void size_memory(const struct assessment *assessment, struct demand *demand)
@@ -178,19 +231,28 @@ static amount elapsed_on(const struct assessment *assessment, amount cpus)
 				      : job->elapsed;
 }
 
+static amount time_with_headroom(const struct assessment *assessment, amount elapsed)
+{
+	const struct submission *const submission = &assessment->submission;
+	const amount stall = larger(smaller(elapsed / 2, STALL), MINUTE);
+	const amount time = larger(elapsed * assessment->policy->headroom, elapsed + stall);
+
+	return typable_time(
+		larger(time + or_else(submission->warning_seconds, 0), submission->least_time));
+}
+
 static amount size_time(const struct assessment *assessment, amount cpus)
 {
 	const struct job *const job = assessment->job;
 	const amount limit = job->time_limit;
 	const amount elapsed = elapsed_on(assessment, cpus);
-	const amount wanted = typable_time(
-		larger(larger(elapsed * assessment->policy->headroom, elapsed + MINUTE),
-		       assessment->submission.least_time));
+	const amount wanted = time_with_headroom(assessment, elapsed);
 	const bool tight = job->state == STATE_COMPLETED &&
 			   assessment->usage.time_efficiency >= TIGHT_TIME_FROM;
 
 	if (job->state == STATE_TIMEOUT)
-		return typable_time(2 * larger(elapsed, isfinite(limit) ? limit : UNKNOWN));
+		return typable_time(2 *
+				    larger(elapsed - OVERRUN, isfinite(limit) ? limit : elapsed));
 	if (!known(elapsed))
 		return limit;
 	/* A run after a requeue may have done only what its checkpoint had left. */
@@ -210,8 +272,7 @@ static void find_task_count(const struct assessment *assessment, struct demand *
 				  usage->peaks.steps_at_once <= 1 && !is_exclusive(assessment) &&
 				  !job->het_id && !submission->commands_fix_cpus &&
 				  !submission->places_tasks;
-	/* mpirun on one node leaves no step, and fails if the job has too few tasks for its ranks.
-	 */
+	/* mpirun on one node leaves no step, and fails in a job of fewer tasks than ranks. */
 	demand->one_task =
 		demand->may_be_one_task && !(asked_tasks > 1) &&
 		(demand->asked.cpus == 1 || submission->cpus_per_task == demand->asked.cpus);
@@ -251,6 +312,8 @@ void demand_of(const struct assessment *assessment, struct demand *demand)
 	demand->asked = demand->same_cpus = asked_request(assessment, demand->memory_per);
 	find_layout(assessment, demand);
 	find_task_count(assessment, demand);
+	if (may_lower(assessment))
+		demand->memory_doubt = doubt_about_memory(assessment, demand);
 	size_memory(assessment, demand);
 	demand->same_cpus.time = size_time(assessment, demand->asked.cpus);
 	size_cpus(assessment, demand);
@@ -299,6 +362,7 @@ void demand_merge(struct demand *into, const struct demand *other)
 	    (into->nodes > 1 && into->tasks_per_node != other->tasks_per_node))
 		into->nodes = into->tasks_per_node = UNKNOWN;
 	into->needs_layout |= other->needs_layout;
+	into->memory_doubt = into->memory_doubt ? into->memory_doubt : other->memory_doubt;
 	into->all_node_memory |= other->all_node_memory;
 	into->memory_is_guess |= other->memory_is_guess;
 	into->time_is_guess |= other->time_is_guess;

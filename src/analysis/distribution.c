@@ -38,6 +38,7 @@ void distribution_add(struct distribution *distribution, const struct assessment
 	const struct usage *const usage = &assessment->usage;
 	struct totals totals;
 	struct demand demand;
+	const uint64_t jobs = job->task_range ? tasks_count(job->task_range) : 1;
 	const bool out_of_memory = ran_out_of_memory(assessment);
 	const bool failed =
 		out_of_memory || (job->state != STATE_COMPLETED && job->state != STATE_UNKNOWN &&
@@ -48,7 +49,9 @@ void distribution_add(struct distribution *distribution, const struct assessment
 				      : 0;
 	if (failed && distribution->array)
 		note_failed_tasks(distribution, job);
-	distribution->states[job->state] += job->task_range ? tasks_count(job->task_range) : 1;
+	distribution->states[job->state] += jobs;
+	for (uint32_t set = assessment->findings; set; set &= set - 1)
+		distribution->findings[__builtin_ctz(set)] += jobs;
 	totals_of(assessment, &totals);
 	totals_merge(&distribution->totals, &totals);
 	demand_of(assessment, &demand);

@@ -1,5 +1,7 @@
 #include "analysis/findings.h"
 
+#include <string.h>
+
 /* The low half of a set is for outcomes, and the high half for sizing. */
 enum { TABLE_LIMIT = 16 };
 
@@ -29,6 +31,14 @@ const struct finding *findings_next(uint32_t *set)
 	const int bit = __builtin_ctz(*set);
 	*set &= *set - 1;
 	return bit < TABLE_LIMIT ? &outcome_findings[bit] : &sizing_findings[bit - TABLE_LIMIT];
+}
+
+bool findings_include(uint32_t set, const char *code)
+{
+	while (set)
+		if (strcmp(findings_next(&set)->code, code) == 0)
+			return true;
+	return false;
 }
 
 void findings_add_codes(struct buffer *out, uint32_t set)

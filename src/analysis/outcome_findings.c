@@ -6,6 +6,9 @@
 #include "analysis/steps.h"
 #include "analysis/symptoms.h"
 
+/* CPUs busy on average. */
+#define STUCK_BELOW 0.01
+
 static void add_signal(struct buffer *out, amount number)
 {
 	static const char *const meanings[] = {
@@ -80,9 +83,14 @@ static void describe_timeout(const struct assessment *assessment, struct buffer 
 	if (job->state == STATE_DEADLINE)
 		buffer_add(out, "stopped because it could not finish by its deadline");
 	else if (isfinite(job->time_limit))
-		phrase(out, "stopped at its time limit of {span}", job->time_limit);
+		phrase(out, "stopped at its time limit of {limit}", job->time_limit);
 	else
 		buffer_add(out, "stopped at its time limit");
+	if (busy_cpus(assessment) < STUCK_BELOW && !(assessment->usage.gpu_peak > 0) &&
+	    !(assessment->usage.gpu_efficiency > 0) && !is_incomplete(assessment) &&
+	    !has_idle_nodes(assessment))
+		buffer_add(out,
+			   "; it hardly used a CPU, so more time will not help if it was stuck");
 }
 
 static bool has_failed(const struct assessment *assessment)
@@ -226,9 +234,10 @@ static const char *why_no_usage(const struct assessment *assessment)
 	if (state_is_unfinished(job->state))
 		return why_running_steps_are_unknown(job->gap);
 	if (job->gap == GAP_NOT_PASTED)
-		return job->step_count ? "the text has no column of usage"
-				       : "the text has no steps; they were left out, purged or "
-					 "never stored";
+		return job->step_count
+			       ? "the text has no column of usage"
+			       : "Slurm keeps usage in a job's steps, and the text has none; "
+				 "they were left out (sacct -X) or purged";
 	if (!job->step_count)
 		return "Slurm has no steps for this job; they were purged, never ran or were never "
 		       "stored";

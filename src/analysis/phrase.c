@@ -11,7 +11,7 @@ static void add_whole(struct buffer *out, amount value)
 
 static void add_fraction(struct buffer *out, amount value)
 {
-	buffer_add_decimal(out, value, value < 0.95 ? 2 : 1);
+	buffer_add_decimal(out, value, value < 0.95 ? 2 : value < 999.95 ? 1 : 0);
 }
 
 static void add_rough_percent(struct buffer *out, amount value)
@@ -26,13 +26,21 @@ static void add_exact_percent(struct buffer *out, amount value)
 	buffer_add_char(out, '%');
 }
 
+static void add_limit(struct buffer *out, amount seconds)
+{
+	if (seconds > DAY && seconds != round_up_to(seconds, HOUR))
+		span_add(out, seconds);
+	else
+		span_add_words(out, seconds);
+}
+
 static const struct {
 	const char *mark;
 	void (*add)(struct buffer *out, amount value);
 } marks[] = {
-	{"{n}", add_whole},	     {"{x}", add_fraction}, {"{%}", add_rough_percent},
-	{"{%%}", add_exact_percent}, {"{size}", size_add},  {"{span}", span_add_words},
-	{"{clock}", span_add},
+	{"{n}", add_whole},	     {"{x}", add_fraction},  {"{%}", add_rough_percent},
+	{"{%%}", add_exact_percent}, {"{size}", size_add},   {"{span}", span_add_words},
+	{"{clock}", span_add},	     {"{limit}", add_limit},
 };
 
 void phrase_add(struct buffer *out, const char *text, const amount *values)

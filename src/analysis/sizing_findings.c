@@ -3,6 +3,7 @@
 #include "analysis/phrase.h"
 #include "analysis/steps.h"
 #include "analysis/symptoms.h"
+#include "slurm/jobstats.h"
 
 #define TIGHT_FROM 90.0
 #define SPARE_MEMORY_BELOW 50.0
@@ -42,7 +43,7 @@ static void describe_idle_nodes(const struct assessment *assessment, struct buff
 	buffer_add(out, peaks->idle_nodes == 1 ? "it was" : "they were");
 	buffer_add(out, " idle, or not measured because MPI was started outside srun");
 	if (known(busy_cpus(assessment)))
-		phrase(out, "; {x} of the other {n} CPU{s} were busy", busy_cpus(assessment),
+		phrase(out, "; on the rest, {x} of {n} CPU{s} were busy", busy_cpus(assessment),
 		       seen_cpus);
 	buffer_add(out, "; start the program with srun, or ask for fewer nodes");
 }
@@ -56,13 +57,12 @@ static void describe_idle_gpus(const struct assessment *assessment, struct buffe
 		       "at least 1 of {n} did no work; ask only for those that the program uses",
 		       usage->gpus);
 	else if (known(usage->gpu_efficiency))
-		phrase(out, "{n} GPU{s} averaged {%} use; check that the program really runs there",
-		       usage->gpus, usage->gpu_efficiency);
+		phrase(out, "mean use was only {%}; check that the program really runs on a GPU",
+		       usage->gpu_efficiency);
 	else if (usage->gpu_peak > 0)
 		phrase(out,
-		       "no sample of {n} GPU{s} was above {%} use; check that the program really "
-		       "runs there",
-		       usage->gpus, usage->gpu_peak);
+		       "no sample was above {%} use; check that the program really runs on a GPU",
+		       usage->gpu_peak);
 	else
 		phrase(out,
 		       "no sample showed any use of {n} GPU{s}: idle, or of a kind that Slurm "
@@ -141,18 +141,22 @@ static void describe_idle_cpus(const struct assessment *assessment, struct buffe
 	const bool several_tasks =
 		assessment->usage.tasks > 1 || assessment->usage.peaks.steps_at_once > 1;
 
-	if (busy < 0.5)
-		phrase(out,
-		       "only {x} of {n} busy on average, so the job mostly waited, as for files, "
-		       "the network or a person",
-		       busy, usable);
-	else if (needed_cpus(assessment) == 1 && !several_tasks)
+	if (busy >= 0.5 && needed_cpus(assessment) == 1 && !several_tasks) {
 		phrase(out, "{n} of {n} did no work, so the program looks single-threaded",
 		       usable - 1, usable);
+		return;
+	}
+	if (busy < 0.005)
+		phrase(out, "all {n} were idle nearly all the time", usable);
 	else
-		phrase(out, "only {x} of {n} busy on average", busy, usable);
-	if (several_tasks && busy >= 0.5)
+		phrase(out, "only {x} of {n} were busy on average", busy, usable);
+	if (busy < 0.5)
+		buffer_add(out,
+			   ", so the job mostly waited, perhaps for files, the network or input");
+	else if (several_tasks)
 		buffer_add(out, "; try fewer tasks, or fewer CPUs for each");
+	else
+		buffer_add(out, "; fewer would do the same work, if more slowly");
 }
 
 static bool shows_hardware_threads(const struct assessment *assessment)
@@ -165,8 +169,7 @@ static void describe_hardware_threads(const struct assessment *assessment, struc
 {
 	phrase(out,
 	       "the job asked for {n} CPU{s} and was counted {n}, probably both threads of each "
-	       "core, so 50% is "
-	       "full use; of what it asked for, it used {%}",
+	       "core, so 50% is full use; of what it asked for, it used {%}",
 	       assessment->job->requested_cpus, assessment->job->allocated.cpus,
 	       assessment->usage.cpu_efficiency * 2);
 }
@@ -184,8 +187,7 @@ static void describe_oversubscription(const struct assessment *assessment, struc
 {
 	phrase(out,
 	       "{x} CPUs were busy on an allocation of {n}, at other jobs' cost; ask for more, or "
-	       "limit the "
-	       "program's threads",
+	       "limit the program's threads",
 	       busy_cpus(assessment), assessment->job->allocated.cpus);
 }
 
@@ -205,17 +207,35 @@ static bool has_tight_memory(const struct assessment *assessment)
 	       !ran_out_of_memory(assessment);
 }
 
+/* jobstats measures without page cache. */
+static amount node_memory_by_jobstats(const struct job *job)
+{
+	struct jobstats summary;
+	amount most = UNKNOWN;
+
+	jobstats_decode(job->jobstats, &summary);
+	for (size_t i = 0; i < summary.count; i++)
+		most = larger(most, summary.items[i].memory_used);
+	jobstats_free(&summary);
+	return if_positive(most);
+}
+
 static void describe_tight_memory(const struct assessment *assessment, struct buffer *out)
 {
+	const amount without_cache = node_memory_by_jobstats(assessment->job);
+
 	add_node_memory(assessment, out);
-	if (is_running(assessment))
+	if (percent_of(without_cache, assessment->usage.peaks.node_share) < TIGHT_FROM)
+		phrase(out, ", but that includes page cache; without it, jobstats saw {size}",
+		       without_cache);
+	else if (is_running(assessment))
 		buffer_add(out, ", so it could be killed, unless much of that is page cache");
 	else if (assessment->usage.node_memory_efficiency > 101)
 		buffer_add(out, "; peaks at different times or shared pages may be counted twice, "
 				"or the limit is not enforced");
 	else
-		buffer_add(out, "; newer Slurm counts page cache, so a job that reads or writes "
-				"much may need far less");
+		buffer_add(out, ", so a larger run could be killed, unless much of that is page "
+				"cache, which newer Slurm counts");
 }
 
 static bool has_tight_time(const struct assessment *assessment)
@@ -230,16 +250,16 @@ static void describe_tight_time(const struct assessment *assessment, struct buff
 
 	if (is_running(assessment) && job->elapsed > job->time_limit)
 		phrase(out,
-		       "the job is past its limit of {span}; if squeue does not list it, its end "
+		       "the job is past its limit of {limit}; if squeue does not list it, its end "
 		       "was never stored",
 		       job->time_limit);
 	else if (is_running(assessment))
 		phrase(out,
-		       "only {span} left of {span}; save its work, or ask an administrator for "
+		       "only {span} left of {limit}; save its work, or ask an administrator for "
 		       "more",
 		       not_negative(job->time_limit - job->elapsed), job->time_limit);
 	else
-		phrase(out, "the job used {%} of its {span}, so a slower run would be stopped",
+		phrase(out, "the job used {%} of its {limit}, so a slower run would be stopped",
 		       assessment->usage.time_efficiency, job->time_limit);
 }
 
@@ -260,7 +280,9 @@ static void describe_spare_memory(const struct assessment *assessment, struct bu
 	const struct usage *const usage = &assessment->usage;
 
 	add_node_memory(assessment, out);
-	phrase(out, ", and {size} in all went unused",
+	phrase(out,
+	       job_nodes(assessment->job) > 1 ? ", and {size} in all went unused"
+					      : ", so {size} went unused",
 	       usage->allocated_memory - usage->peaks.memory);
 }
 
@@ -294,7 +316,7 @@ static bool has_spare_time(const struct assessment *assessment)
 
 static void describe_spare_time(const struct assessment *assessment, struct buffer *out)
 {
-	phrase(out, "the job took {span} of its {span}; a shorter limit lets it start sooner",
+	phrase(out, "the job took {span} of its {limit}; a shorter limit lets it start sooner",
 	       assessment->job->elapsed, assessment->job->time_limit);
 }
 

@@ -12,6 +12,7 @@
 /* A GPU's work often needs a few CPUs for short bursts. */
 #define SPARE_CPUS_PER_GPU 4.0
 #define SAMPLES_TO_SIZE_BY 10.0
+#define SAMPLED_AT_LEAST 0.25
 
 /* Without cgroups, Slurm kills a step that it finds over its limit, as root and with SIGKILL. */
 static bool was_killed_over_memory(const struct assessment *assessment, const struct step *step)
@@ -96,8 +97,10 @@ bool is_exclusive(const struct assessment *assessment)
 {
 	const struct job *const job = assessment->job;
 
+	/* GPUs often bring CPUs that nobody asked for. */
 	return job->exclusive || assessment->submission.exclusive ||
-	       job->allocated.cpus > 2 * if_positive(job->requested_cpus) + job_nodes(job);
+	       (!(job->allocated.gpus > 0) &&
+		job->allocated.cpus > 2 * if_positive(job->requested_cpus) + job_nodes(job));
 }
 
 bool has_second_threads(const struct assessment *assessment)
@@ -150,7 +153,7 @@ bool has_idle_cpus(const struct assessment *assessment)
 	    (known(usage->gpu_efficiency) || known(usage->gpu_peak) ||
 	     unused < usage->gpus * SPARE_CPUS_PER_GPU))
 		return false;
-	return unused >= WHOLE_CPU && usable - unused < usable * IDLE_BELOW;
+	return usable > 1 && unused >= WHOLE_CPU && usable - unused < usable * IDLE_BELOW;
 }
 
 enum memory_per memory_form(const struct assessment *assessment)
@@ -175,13 +178,35 @@ bool asked_all_memory(const struct assessment *assessment)
 	return assessment->job->all_node_memory || assessment->submission.memory == 0;
 }
 
+amount sampling_period(const struct assessment *assessment)
+{
+	return larger(assessment->submission.sampling_seconds,
+		      assessment->policy->min_elapsed / SAMPLES_TO_SIZE_BY);
+}
+
+/* The kernel counts all CPU time, so what the samples lack was used by programs they never saw. */
+static bool samples_missed_the_work(const struct job *job)
+{
+	amount sampled = 0;
+	amount used = 0;
+
+	for (size_t i = 0; i < job->step_count; i++) {
+		const struct step *const step = &job->steps[i];
+		if (known(step->sampled_cpu.total)) {
+			sampled += step->sampled_cpu.total;
+			used += step_cpu(job, step);
+		}
+	}
+	return used >= MICROSECONDS && sampled < used * SAMPLED_AT_LEAST;
+}
+
 bool memory_is_undersampled(const struct assessment *assessment)
 {
 	const struct job *const job = assessment->job;
-	const amount period = larger(assessment->submission.sampling_seconds,
-				     assessment->policy->min_elapsed / SAMPLES_TO_SIZE_BY);
+	const amount period = sampling_period(assessment);
 
-	if (job->elapsed < period * SAMPLES_TO_SIZE_BY || assessment->usage.memory_used == 0)
+	if (job->elapsed < period * SAMPLES_TO_SIZE_BY || assessment->usage.memory_used == 0 ||
+	    samples_missed_the_work(job))
 		return true;
 	for (size_t i = 0; i < job->step_count; i++) {
 		const struct step *const step = &job->steps[i];

@@ -25,8 +25,9 @@ static struct what_if try_request(const struct distribution *distribution, amoun
 		if (what_if_kills(sample, request, terms)) {
 			result.killed++;
 		} else if (known(sample->of[MEASURE_MEMORY])) {
-			result.saved += or_else(
-				(sample->allocated_memory - request) * sample->of[MEASURE_TIME], 0);
+			result.saved += or_else(not_negative(sample->allocated_memory - request) *
+							sample->of[MEASURE_TIME],
+						0);
 			if (placed++ < result.per_node)
 				result.together += smallest = sample->of[MEASURE_MEMORY];
 		}
@@ -103,13 +104,14 @@ static void count_in_class(struct size_classes *classes, amount need, amount sec
 	classes->items[i - 1].jobs++;
 }
 
-bool what_if_split(const struct distribution *distribution, struct split *split)
+bool what_if_split(const struct distribution *distribution, amount large, struct split *split)
 {
 	struct size_classes classes = {0};
 	amount seconds = 0;
 
-	*split = (struct split){.large = distribution->demand.same_cpus.memory};
-	if (distribution->demand.frozen)
+	*split = (struct split){.large = large};
+	/* A job that has not ended may turn out to be a large one. */
+	if (distribution->demand.frozen || distribution->count < distribution->demand.jobs)
 		return false;
 	for (size_t i = 0; i < distribution->count; i++) {
 		const struct sample *const sample = &distribution->items[i];

@@ -10,6 +10,7 @@ const struct submission submission_blank = {
 	.memory = UNKNOWN,
 	.least_time = UNKNOWN,
 	.sampling_seconds = UNKNOWN,
+	.warning_seconds = UNKNOWN,
 };
 
 /* The first name for a key is the one that jeff writes. */
@@ -30,6 +31,7 @@ static const struct {
 	{"--time-min", SBATCH_LEAST_TIME, '\0'},
 	{"--exclusive", SBATCH_EXCLUSIVE, '\0'},
 	{"--acctg-freq", SBATCH_SAMPLING, '\0'},
+	{"--signal", SBATCH_SIGNAL, '\0'},
 	{"--distribution", SBATCH_PLACEMENT, 'm'},
 	{"--overcommit", SBATCH_PLACEMENT, 'O'},
 	{"--ntasks-per-socket", SBATCH_PLACEMENT, '\0'},
@@ -42,8 +44,8 @@ static const struct {
 static const char letters_without_value[] = "HhIKklOQsuVvWXZ";
 static const char names_without_value[] =
 	" contiguous exact exclusive get-user-env hold ignore-pbs label nice no-kill no-requeue "
-	"no-shell "
-	"overcommit overlap oversubscribe parsable propagate pty quiet reboot requeue spread-job "
+	"no-shell overcommit overlap oversubscribe parsable propagate pty quiet reboot requeue "
+	"spread-job "
 	"stepmgr test-only unbuffered use-min-nodes verbose wait x11 ";
 
 const char *sbatch_option_name(enum sbatch_key key)
@@ -64,7 +66,9 @@ static const char *end_of_word(const char *at)
 {
 	for (char quote = '\0'; *at && *at != '\n' && (quote || (!is_blank(*at) && *at != '#'));
 	     at++)
-		if (*at == quote || (!quote && (*at == '"' || *at == '\'')))
+		if (*at == '\\' && at[1] && at[1] != '\n')
+			at++;
+		else if (*at == quote || (!quote && (*at == '"' || *at == '\'')))
 			quote = (char)(quote ? '\0' : *at);
 	return at;
 }
@@ -157,6 +161,17 @@ static amount sampling_seconds(const char *value)
 	return seconds == 0 ? UNLIMITED : seconds;
 }
 
+/* "B:USR1@300" */
+static amount warning_seconds(const char *value)
+{
+	const char *const at = strchr(value, '@');
+	amount seconds = MINUTE;
+
+	if (at)
+		parse_decimal(at + 1, &seconds);
+	return seconds;
+}
+
 amount sbatch_option_value(const struct sbatch_option *option)
 {
 	char text[64];
@@ -169,6 +184,8 @@ amount sbatch_option_value(const struct sbatch_option *option)
 	text[length] = '\0';
 	if (option->key == SBATCH_SAMPLING)
 		return sampling_seconds(text);
+	if (option->key == SBATCH_SIGNAL)
+		return warning_seconds(text);
 	if (option->key == SBATCH_TIME || option->key == SBATCH_LEAST_TIME)
 		span_parse_limit(text, &value);
 	else if (sbatch_is_memory(option->key))
@@ -186,6 +203,7 @@ static void take_option(struct submission *submission, const struct sbatch_optio
 		[SBATCH_CPUS_PER_TASK] = &submission->cpus_per_task,
 		[SBATCH_LEAST_TIME] = &submission->least_time,
 		[SBATCH_SAMPLING] = &submission->sampling_seconds,
+		[SBATCH_SIGNAL] = &submission->warning_seconds,
 	};
 	amount *const field = fields[option->key];
 

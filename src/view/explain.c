@@ -111,7 +111,7 @@ static void write_cpu(const struct assessment *assessment, struct buffer *out)
 	if (!job->resized)
 		phrase(out, "{n} CPU{s} x {clock} = ", job->allocated.cpus, job->elapsed);
 	phrase(out, "{clock}. That is {x} CPUs busy on average.\n", usage->cpu_time,
-	       busy_cpus(assessment));
+	       round_nearest(usage->total_cpu) / job->elapsed);
 }
 
 static void write_memory(const struct assessment *assessment, struct buffer *out)
@@ -158,8 +158,8 @@ static void write_node_memory(const struct assessment *assessment, struct buffer
 	if (job_nodes(assessment->job) > 1 && known(usage->node_memory_efficiency))
 		phrase(out,
 		       "- **Busiest node: {%%}.** `--mem` is per node, and a job is killed when "
-		       "any one node goes over, however "
-		       "empty the others are. Of the {n} nodes, the busiest held up to {size} of "
+		       "any one node goes over, however empty the others are. Of the {n} nodes, "
+		       "the busiest held up to {size} of "
 		       "its {size}.\n",
 		       usage->node_memory_efficiency, job_nodes(assessment->job),
 		       usage->peaks.node_memory, usage->peaks.node_share);
@@ -179,14 +179,19 @@ static void write_changes(const struct view_context *context, const struct row *
 	if (remarks_call_for_advice(row))
 		remarks_on_advice(remarks, &row->demand, &row->advice, &row->assessment);
 	if (out->length > before && advice_changes_request(&row->advice) &&
-	    known(row->advice.options[SBATCH_MEMORY]))
-		buffer_add(out, "\nPut the options in the script's `#SBATCH` lines, in place of "
-				"the old ones. `--mem` is per node.\n");
+	    advice_has_options(&row->advice))
+		buffer_printf(out,
+			      "\nPut the options in the script's `#SBATCH` lines, in place of "
+			      "the old ones.%s\n",
+			      known(row->advice.options[SBATCH_MEMORY])
+				      ? " `--mem` is per node, not per task or for the whole job."
+				      : "");
 	if (out->length == before)
-		buffer_add(out, row->assessment.findings || !can_be_sized(&row->assessment)
-					? "This run gives no safe ground for changing the numbers "
-					  "in the request.\n"
-					: "Nothing: the request fits the job.\n");
+		buffer_add(out,
+			   row->assessment.findings || !can_be_sized(&row->assessment)
+				   ? "Keep the request as it is for now: this run gives no safe "
+				     "ground for other numbers.\n"
+				   : "Nothing: the request fits the job.\n");
 	if (context->fuller_command && context->fuller_command->length)
 		buffer_printf(out,
 			      "\nSome figures are missing from the output that we have. For the "

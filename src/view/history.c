@@ -98,10 +98,9 @@ static void describe_new_nodes(const struct history *history, struct buffer *out
 
 	for (size_t node = 0; node < history->nodes.count; node++)
 		if (!history->node_seen[node] && count++ < NODES_SHOWN)
-			buffer_add_item(out, ", ", hostlist_name(&history->nodes, node));
-	if (count)
-		buffer_add(out, count > NODES_SHOWN ? " and more ran none of those"
-						    : " ran none of those");
+			buffer_printf(out, "%s%s", count > 1 ? ", " : "no earlier success ran on ",
+				      hostlist_name(&history->nodes, node));
+	buffer_add(out, count > NODES_SHOWN ? " and more" : "");
 }
 
 static void write_comparison(struct history *history, struct remarks *remarks)
@@ -120,11 +119,24 @@ static void write_comparison(struct history *history, struct remarks *remarks)
 	remarks_say(remarks, "Other nodes", TONE_PLAIN);
 }
 
+static void describe_history(const struct history *history, struct buffer *out)
+{
+	const struct job *const job = history->own.assessment.job;
+
+	job_id_add(out, job);
+	phrase(out,
+	       history->earlier ? " follows {n} earlier job{s} of '" : " is the first job of '",
+	       (amount)history->earlier);
+	job_add_rule(out, job);
+	phrase(out, history->earlier ? "', of which {n} succeeded" : "' that was found",
+	       (amount)history->successes.count);
+}
+
 static bool finish(struct view *view, struct error *error)
 {
 	struct history *const history = (struct history *)view;
 	const struct view_context *const context = history->listed.context;
-	struct remarks remarks = remarks_as_lines(context->output, &context->output->text);
+	struct remarks remarks = remarks_as_paragraphs(context->output, &context->output->text);
 	struct demand demand = history->successes.demand;
 	struct advice advice;
 
@@ -132,9 +144,7 @@ static bool finish(struct view *view, struct error *error)
 	if (context->style->format != FORMAT_TABLE || context->style->no_header)
 		return true;
 	buffer_add_char(remarks.out, '\n');
-	job_id_add(&remarks.text, history->own.assessment.job);
-	phrase(&remarks.text, " has {n} earlier job{s} of the same rule, of which {n} succeeded",
-	       (amount)history->earlier, (amount)history->successes.count);
+	describe_history(history, &remarks.text);
 	remarks_say(&remarks, "History", TONE_HEADING);
 	if (history->successes.count)
 		write_comparison(history, &remarks);

@@ -10,11 +10,20 @@ struct edit {
 	const struct advice *advice;
 	/* The options that the script has, once it is rewritten. */
 	bool stated[SBATCH_KEY_COUNT];
-	/* The script's lines, each with its newline; and for those of its head, what they become.
-	 */
+	/* The script's lines, each with its newline, and what those of its head become. */
 	struct words before;
 	struct words after;
 };
+
+/* A script's own count of tasks must agree with the layout that the advice pins. */
+static amount advised_value(const struct advice *advice, enum sbatch_key key)
+{
+	const amount *const options = advice->options;
+
+	return key == SBATCH_TASKS ? or_else(options[key],
+					     options[SBATCH_NODES] * options[SBATCH_TASKS_PER_NODE])
+				   : options[key];
+}
 
 /* The advised option that takes this one's place: itself, another, or none. */
 static enum sbatch_key successor(const struct advice *advice, enum sbatch_key key)
@@ -25,7 +34,7 @@ static enum sbatch_key successor(const struct advice *advice, enum sbatch_key ke
 			return form;
 	if (key == SBATCH_TASKS_PER_NODE && advice->options[SBATCH_TASKS] == 1)
 		return SBATCH_TASKS;
-	return known(advice->options[key]) ? key : SBATCH_OTHER;
+	return known(advised_value(advice, key)) ? key : SBATCH_OTHER;
 }
 
 static void rewrite_line(struct edit *edit, const char *line, struct buffer *out)
@@ -39,10 +48,10 @@ static void rewrite_line(struct edit *edit, const char *line, struct buffer *out
 			continue;
 		edit->stated[key] = true;
 		const bool same_key = key == option.key || key == SBATCH_TASKS;
-		if (same_key && sbatch_option_value(&option) == edit->advice->options[key])
+		if (same_key && sbatch_option_value(&option) == advised_value(edit->advice, key))
 			continue;
 		buffer_add_bytes(out, line, (size_t)(option.start - line));
-		advice_add_option(out, key, edit->advice->options[key]);
+		advice_add_option(out, key, advised_value(edit->advice, key));
 		line = option.end;
 	}
 	buffer_add(out, line);

@@ -1,19 +1,55 @@
 #include "view/remarks.h"
 
+#include <ctype.h>
+
 #include "analysis/phrase.h"
 #include "analysis/steps.h"
 #include "analysis/symptoms.h"
 #include "base/text.h"
+#include "base/words.h"
 #include "view/tones.h"
 
-static void say_line(struct remarks *remarks, const char *label, const char *text, enum tone tone)
+static void add_label(struct remarks *remarks, const char *label, enum tone tone)
 {
 	output_begin_tone(remarks->output, remarks->out, tone);
 	buffer_printf(remarks->out, "%s:", label);
 	output_end_tone(remarks->output, remarks->out, tone);
+}
+
+static void say_line(struct remarks *remarks, const char *label, const char *text, enum tone tone)
+{
+	add_label(remarks, label, tone);
 	buffer_add_char(remarks->out, ' ');
 	text_add_visible(remarks->out, text);
 	buffer_add_char(remarks->out, '\n');
+}
+
+/* A word that is longer than the line, such as a list of tasks, stays whole. */
+static void say_wrapped(struct remarks *remarks, const char *label, const char *text,
+			enum tone tone)
+{
+	struct buffer visible = {0};
+	struct words words = {0};
+	size_t column = strlen(label) + 1;
+
+	add_label(remarks, label, tone);
+	text_add_visible(&visible, text);
+	words_split(&words, buffer_text(&visible), " ");
+	for (size_t i = 0; i < words.count; i++) {
+		const size_t width = text_width(words.items[i]);
+		/* Options are copied, so they are never parted. */
+		const bool wraps = i && *text != '-' && column + 1 + width > PAGE_WIDTH;
+		buffer_printf(remarks->out, "%s%s", wraps ? "\n  " : " ", words.items[i]);
+		column = (wraps ? 2 : column + 1) + width;
+	}
+	buffer_add_char(remarks->out, '\n');
+	words_free(&words);
+	buffer_free(&visible);
+}
+
+struct remarks remarks_as_paragraphs(const struct output *output, struct buffer *out)
+{
+	return (struct remarks){.say = say_wrapped, .output = output, .out = out};
 }
 
 struct remarks remarks_as_lines(const struct output *output, struct buffer *out)
@@ -26,6 +62,18 @@ void remarks_say(struct remarks *remarks, const char *label, enum tone tone)
 	if (remarks->text.length)
 		remarks->say(remarks, label, buffer_text(&remarks->text), tone);
 	remarks->text.length = 0;
+}
+
+/* As Slurm spells them, many reasons hold "User" or "Nodes", which readers of seff search for. */
+static void add_reason_in_words(struct buffer *out, const char *reason)
+{
+	for (const unsigned char *at = (const unsigned char *)reason; *at; at++) {
+		const bool starts_word = (const char *)at > reason && isupper(*at) &&
+					 (islower(at[-1]) || (isupper(at[-1]) && islower(at[1])));
+		if (starts_word)
+			buffer_add_char(out, ' ');
+		buffer_add_char(out, (char)(islower(at[1]) ? tolower(*at) : *at));
+	}
 }
 
 static void describe_wait(const char *reason, struct buffer *out)
@@ -46,11 +94,12 @@ static void describe_wait(const char *reason, struct buffer *out)
 
 	for (size_t i = 0; i < COUNT_OF(meanings); i++) {
 		if (strcmp(reason, meanings[i][0]) == 0) {
-			buffer_printf(out, "%s (%s)", meanings[i][1], reason);
+			buffer_add(out, meanings[i][1]);
 			return;
 		}
 	}
-	buffer_printf(out, "Slurm gives the reason %s", reason);
+	buffer_add(out, "Slurm gives the reason: ");
+	add_reason_in_words(out, reason);
 }
 
 static void describe_gpus(const struct usage *usage, struct buffer *out)
@@ -58,9 +107,11 @@ static void describe_gpus(const struct usage *usage, struct buffer *out)
 	phrase(out, "{n} allocated", usage->gpus);
 	if (known(usage->gpu_efficiency))
 		phrase(out, ", {%} mean use", usage->gpu_efficiency);
-	if (known(usage->gpu_peak))
-		phrase(out, ", {%} peak use each (the highest sample, not a mean)",
-		       usage->gpu_peak);
+	if (known(usage->gpu_peak)) {
+		phrase(out, ", {%} peak use", usage->gpu_peak);
+		buffer_add(out, usage->gpus > 1 ? " across them" : "");
+		buffer_add(out, " (the highest sample, not a mean)");
+	}
 	if (usage->gpu_memory > 0)
 		phrase(out, ", {size} peak memory", usage->gpu_memory);
 	if (!known(usage->gpu_efficiency) && !known(usage->gpu_peak))
@@ -124,21 +175,29 @@ static bool has_sizing_finding(uint32_t set)
 	return false;
 }
 
+static bool is_one_task_of_many(const struct assessment *assessment)
+{
+	return assessment->job->array_id && !assessment->policy->whole_arrays;
+}
+
 bool remarks_call_for_advice(const struct row *row)
 {
 	const struct assessment *const assessment = &row->assessment;
 	const struct advice *const advice = &row->advice;
 	const bool whole_node = is_exclusive(assessment) || asked_all_memory(assessment);
 
+	if (is_one_task_of_many(assessment) && ran_to_its_end(assessment))
+		return has_sizing_finding(assessment->findings);
 	if (!row->demand.grounded)
 		return false;
+	if (row->demand.memory_doubt && findings_include(assessment->findings, "spare-memory"))
+		return true;
 	if (advice->memory_capped || advice->time_capped || row->demand.memory_is_guess)
 		return true;
 	if (whole_node && advice->next.memory < advice->asked.memory)
 		return true;
 	return has_sizing_finding(assessment->findings) &&
-	       (advice_changes_request(advice) ||
-		((whole_node || assessment->job->array_id) && ran_to_its_end(assessment)));
+	       (advice_changes_request(advice) || (whole_node && ran_to_its_end(assessment)));
 }
 
 static void describe_request(const struct demand *demand, const struct advice *advice,
@@ -165,12 +224,11 @@ static void describe_guesses(const struct demand *demand, const struct advice *a
 	const bool more_time = demand->time_is_guess && !(advice->next.time <= advice->asked.time);
 
 	if (more_memory || more_time)
-		buffer_printf(
-			out,
-			"a run that is cut short does not show what it needs, so the %s a guess",
-			!more_time     ? "memory is"
-			: !more_memory ? "time is"
-				       : "memory and time are each");
+		buffer_printf(out,
+			      "a run that was cut short does not show its need, so the %s a guess",
+			      !more_time     ? "memory is"
+			      : !more_memory ? "time is"
+					     : "memory and time are each");
 }
 
 static void describe_caps(const struct demand *demand, const struct advice *advice,
@@ -201,34 +259,69 @@ static void describe_without_exclusive(const struct assessment *assessment, stru
 	buffer_add(out, nodes > 1 ? ", with the same tasks on each node" : "");
 }
 
+static void describe_whole_node(const struct assessment *assessment, const struct advice *advice,
+				struct buffer *out)
+{
+	const struct peaks *const peaks = &assessment->usage.peaks;
+
+	if ((is_exclusive(assessment) || asked_all_memory(assessment)) &&
+	    advice->next.memory < advice->asked.memory)
+		phrase(out, "the job was given {size} on a node, and held up to {size} there",
+		       peaks->node_share, peaks->node_memory);
+}
+
+void remarks_describe_doubt(struct buffer *out, enum doubt doubt)
+{
+	static const char *const reasons[] = {
+		[DOUBT_NONE] = "",
+		[DOUBT_SAMPLES] = "Slurm's samples were too few to be sure of the peak of memory",
+		[DOUBT_LAYOUT] = "memory is per node, so less is safe only with a known number of "
+				 "tasks on each; set --ntasks-per-node, and use --patch",
+		[DOUBT_STEPS] = "the srun lines ask for memory of their own; lower those first",
+	};
+
+	buffer_add(out, reasons[doubt]);
+}
+
+static void say_request(struct remarks *remarks, const struct demand *demand,
+			const struct advice *advice)
+{
+	struct buffer *const text = &remarks->text;
+
+	describe_request(demand, advice, text);
+	remarks_say(remarks, "Next time", TONE_HEADING);
+	if (advice->memory_per == PER_UNKNOWN && known(advice->options[SBATCH_MEMORY]))
+		buffer_add(text, "replace the script's with that --mem; sbatch refuses two forms");
+	remarks_say(remarks, "Memory line", TONE_PLAIN);
+	describe_guesses(demand, advice, text);
+	remarks_say(remarks, "Guess", TONE_PLAIN);
+}
+
 void remarks_on_advice(struct remarks *remarks, const struct demand *demand,
 		       const struct advice *advice, const struct assessment *job)
 {
 	struct buffer *const text = &remarks->text;
-	const bool one_task_of_many = job && job->job->array_id && !job->policy->whole_arrays;
 
-	if (!demand->grounded)
-		return;
-	if (!job || advice_changes_request(advice)) {
-		describe_request(demand, advice, text);
-		remarks_say(remarks, "Next time", TONE_HEADING);
-		if (advice->memory_per == PER_UNKNOWN && known(advice->options[SBATCH_MEMORY]))
-			buffer_add(text, "replace the script's memory line with that --mem, since "
-					 "sbatch refuses two forms at once");
-		remarks_say(remarks, "Memory line", TONE_PLAIN);
-		describe_guesses(demand, advice, text);
-		remarks_say(remarks, "Guess", TONE_PLAIN);
-	}
-	describe_caps(demand, advice, text);
-	remarks_say(remarks, "Limit", TONE_PLAIN);
 	if (job)
-		describe_without_exclusive(job, text);
+		describe_whole_node(job, advice, text);
+	remarks_say(remarks, "Whole node memory", TONE_PLAIN);
+	if (demand->grounded && (!job || advice_changes_request(advice)))
+		say_request(remarks, demand, advice);
+	if (demand->grounded)
+		describe_caps(demand, advice, text);
+	remarks_say(remarks, "Limit", TONE_PLAIN);
+	if (!job)
+		return;
+	if (findings_include(job->findings, "spare-memory"))
+		remarks_describe_doubt(text, demand->memory_doubt);
+	remarks_say(remarks, "Not lowered", TONE_PLAIN);
+	describe_without_exclusive(job, text);
 	remarks_say(remarks, "Real runs", TONE_HEADING);
-	if (one_task_of_many)
-		buffer_printf(
-			text,
-			"one script serves every task, so 'jeff %u' gives the request for them all",
-			job->job->array_id);
+	if (is_one_task_of_many(job))
+		buffer_printf(text,
+			      "one task is no ground for less, as its script serves them all; "
+			      "'jeff %u' sizes the array",
+			      job->job->array_id);
 	remarks_say(remarks, "Whole array", TONE_PLAIN);
 }
 

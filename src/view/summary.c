@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/findings.h"
 #include "analysis/phrase.h"
 #include "base/text.h"
 #include "view/remarks.h"
@@ -43,6 +44,8 @@ void summary_add(struct summary *summary, const struct job *job, uint32_t needs)
 		return;
 	if (!summary->first)
 		summary->first = job_copy(job);
+	summary->several_names |=
+		job->name && summary->first->name && strcmp(job->name, summary->first->name) != 0;
 	distribution_add(&summary->distribution, &row.assessment);
 }
 
@@ -56,7 +59,7 @@ void summary_add_id(struct buffer *out, const struct sample *sample)
 static void describe_states(const struct distribution *distribution, struct buffer *out)
 {
 	uint64_t total = 0;
-	const char *separator = ": ";
+	const char *separator = " (";
 
 	for (enum state state = 0; state < STATE_COUNT; state++)
 		total += distribution->states[state];
@@ -68,6 +71,18 @@ static void describe_states(const struct distribution *distribution, struct buff
 				      state ? state_name(state) : "unknown");
 			separator = ", ";
 		}
+	}
+	buffer_add(out, total ? ")" : "");
+}
+
+static void describe_findings(const struct distribution *distribution, struct buffer *out)
+{
+	for (unsigned bit = 0; bit < FINDING_BITS; bit++) {
+		uint32_t set = UINT32_C(1) << bit;
+		if (distribution->findings[bit])
+			buffer_printf(out, "%s%s in %ju", out->length ? ", " : "",
+				      findings_next(&set)->code,
+				      (uintmax_t)distribution->findings[bit]);
 	}
 }
 
@@ -98,8 +113,8 @@ static void describe_use(const struct distribution *distribution, struct buffer 
 	totals_to_usage(&distribution->totals, &usage);
 	if (!(of[TOTAL_CPU_TIME] > 0))
 		return;
-	phrase(out, "{x} CPU hours; CPU {%}, memory {%}, time {%}", of[TOTAL_CPU_TIME] / HOUR,
-	       usage.cpu_efficiency, usage.memory_efficiency, usage.time_efficiency);
+	phrase(out, "CPU {%}, memory {%}, time {%}, over {x} CPU hours", usage.cpu_efficiency,
+	       usage.memory_efficiency, usage.time_efficiency, of[TOTAL_CPU_TIME] / HOUR);
 	if (of[TOTAL_UNMEASURED] > 0)
 		phrase(out, "; {n} not measured", of[TOTAL_UNMEASURED]);
 }
@@ -125,6 +140,8 @@ static void write_heading(struct summary *summary, struct remarks *remarks)
 	remarks_say(remarks, distribution->array ? "To run again" : "Ended badly", TONE_DANGER);
 	describe_use(distribution, &remarks->text);
 	remarks_say(remarks, "Efficiency", TONE_PLAIN);
+	describe_findings(distribution, &remarks->text);
+	remarks_say(remarks, "Findings", TONE_PLAIN);
 }
 
 static void add_cell(struct summary *summary, struct buffer *out, enum value_type type,
@@ -233,6 +250,8 @@ static void describe_why_not_lower(const struct summary *summary, struct buffer 
 		       (amount)distribution->too_short, summary->policy.min_elapsed);
 	else if (distribution->array && !summary->policy.whole_arrays)
 		buffer_add(out, "these are only some of the array's tasks");
+	else
+		remarks_describe_doubt(out, distribution->demand.memory_doubt);
 }
 
 static void write_distributions(struct summary *summary, struct remarks *remarks,
@@ -265,7 +284,7 @@ static void write_distributions(struct summary *summary, struct remarks *remarks
 void summary_write(struct summary *summary, struct buffer *out)
 {
 	const struct demand *const demand = &summary->distribution.demand;
-	struct remarks remarks = remarks_as_lines(summary->context->output, out);
+	struct remarks remarks = remarks_as_paragraphs(summary->context->output, out);
 	struct advice advice;
 
 	write_heading(summary, &remarks);
@@ -276,6 +295,11 @@ void summary_write(struct summary *summary, struct buffer *out)
 	if (demand->grounded && !(advice.next.memory < advice.asked.memory))
 		describe_why_not_lower(summary, &remarks.text);
 	remarks_say(&remarks, "Not lowered", TONE_PLAIN);
+	if (demand->grounded && summary->several_names)
+		buffer_add(&remarks.text, "that one request covers jobs of different names; "
+					  "'--by rule' sizes each kind");
+	remarks_say(&remarks, "Mixed jobs", TONE_PLAIN);
+	summary_write_split(summary, &advice, out);
 	remarks_free(&remarks);
 }
 

@@ -20,6 +20,7 @@ test           jq                           jq                  jq              
 test           openssl                      openssl             openssl                    to make TLS certificates
 test           script                       bsdutils            /usr/bin/script            to test on a terminal
 test           cmp                          diffutils           diffutils                  to compare output
+test           patch                        patch               patch                      to apply advice to scripts
 lint           clang-format                 clang-format        clang-tools-extra          to check the layout of C
 lint           clang-tidy                   clang-tidy          clang-tools-extra          to check C
 lint           shellcheck                   shellcheck          ShellCheck                 to check scripts

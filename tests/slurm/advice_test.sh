@@ -1,0 +1,158 @@
+#!/bin/bash
+# The closed loop: scripts of known need are resubmitted under jeff's advice, round after round, with memory limits enforced.
+# shellcheck source=tests/lib/slurm.sh
+. "$(dirname "$0")/../lib/slurm.sh"
+enter_lab "$@"
+
+# Room to run everything side by side, one node too small for doubled memory, and a partition too brief for doubled time.
+sed -i '/^NodeName=n\[/s/$/ CoresPerSocket=64 RealMemory=128000/; /^NodeName=smt1/s/64000/1400/' /etc/slurm/slurm.conf
+# A job may ask for more samples than the cluster takes, but not for fewer.
+sed -i 's/^JobAcctGatherFrequency=.*/JobAcctGatherFrequency=30/' /etc/slurm/slurm.conf
+export SBATCH_ACCTG_FREQ=task=1
+printf '%s\n' 'PartitionName=brief Nodes=n01 MaxTime=1' EnforcePartLimits=ALL >>/etc/slurm/slurm.conf
+start_accounting
+start_cluster
+write_config "$scratch/jeff.conf" slurm_acct_db MinElapsed=0
+
+jeff() { as user1 "$JEFF" --config "$scratch/jeff.conf" "$@"; }
+
+# Many jobs wait at once, so they ask less often than wait_ended does.
+await() {
+	local deadline=$((SECONDS + 300))
+	until job_stored "$1" >/dev/null 2>&1; do
+		((SECONDS < deadline)) || die "job $1 never ended"
+		sleep 2
+	done
+}
+
+states() { sacct -nP -j "$1" -o State | cut -d' ' -f1 | sort -u | xargs; }
+
+# request JOB: "CPUS MIB_PER_NODE MINUTES", as Slurm granted them to the job, or to the first task of an array.
+request() {
+	sacct -nPX --units=M -j "$1" -o AllocCPUS,NNodes,TimelimitRaw,AllocTRES |
+		awk -F'|' 'NR == 1 { sub(/.*mem=/, "", $4); print $1, int($4 / $2), $3 }'
+}
+
+# write_script FILE 'DIRECTIVES' 'COMMANDS': each comma starts a new #SBATCH line.
+write_script() { printf '#!/bin/bash\n#SBATCH %s\n%s\n' "${2//, /$'\n#SBATCH '}" "$3" >"$1"; }
+
+# start SCRIPT [OPTION]...: sets $job, once it has ended.
+start() {
+	job=$(as user1 sbatch --parsable "${@:2}" "$1" 2>"$1.err") || { fail "$1: sbatch takes '${*:2}'" "$(cat "$1.err" "$1")"; exit; }
+	await "$job"
+}
+
+# resubmit SCRIPT WAY SOURCE: follows the advice on $job.
+resubmit() {
+	local options=() text
+	if [ "$2" = advise ]; then
+		text=$(jeff --source="$3" --advise "$job") || fail "$1: there is advice from $3"
+		read -ra options <<<"$text"
+	else
+		jeff --source="$3" --patch "$1" "$job" >"$1.diff" || fail "$1: there is a patch from $3"
+		patch -s "$1" "$1.diff" || fail "$1: the patch applies" "$(<"$1.diff")"
+	fi
+	echo "$1 after $job, from $3: ${options[*]} $(grep SBATCH "$1" | xargs)" >>"$LAB/log/advice"
+	start "$1" "${options[@]}"
+}
+
+# follow NAME WAY NEED OUTCOME SOURCE...: a round for each source. NEED is in MiB, on the busiest node.
+follow() {
+	local script=$1.$2.sh way=$2 need=$3 outcome=$4 source completed='' cpus memory minutes before
+	cp "$1.sh" "$script"
+	for source in "${@:5}"; do
+		[ "$(states "$job")" != COMPLETED ] || completed=yes
+		before=$(request "$job")
+		resubmit "$script" "$way" "$source"
+		[ -z "$completed" ] || assert_equal "$script: job $job survives the advice" "$(states "$job")" COMPLETED
+	done
+	read -r cpus memory minutes < <(request "$job")
+	assert_equal "$script: it ends by completing" "$(states "$job")" COMPLETED
+	assert_at_least "$script: memory covers the need" "$memory" "$need"
+	[[ ,$outcome, != *,lean,* && $outcome != "lean-by-$way" ]] ||
+		assert_at_most "$script: memory ends under twice the need" "$memory" $((2 * need))
+	[[ $outcome != *serial* ]] || assert_equal "$script: it ends on one CPU" "$cpus" 1
+	assert_at_most "$script: time ends near the need" "$minutes" 5
+	# The time may move by a minute with the machine's load.
+	[[ $outcome == *raised* ]] || assert_equal "$script: the last round undoes nothing" "$cpus $memory" "${before% *}"
+}
+
+# scenario NAME NEED OUTCOME 'DIRECTIVES' 'COMMANDS'
+scenario() {
+	write_script "$1.sh" "$4" "$5"
+	start "$1.sh"
+	if [[ $3 == *raised* ]]; then
+		assert_contains "$1: the first run is killed" "$(jeff -nPo Findings "$job")" out-of-memory
+		follow "$1" advise "$2" "$3" db sacct db &
+	else
+		follow "$1" advise "$2" "$3" db sacct &
+	fi
+	follow "$1" patch "$2" "$3" sacct db
+	wait
+}
+
+scenario per-node 60 lean,serial '-c 4, --mem=2G, -t 2:00:00' 'load 0.2 60 5' &
+scenario per-cpu 60 lean,serial '--cpus-per-task=4 --mem-per-cpu=500M, --time=60' 'load 0.2 60 5' &
+# The database stores --mem-per-gpu just as it does --mem=0, so only the script can tell them apart.
+scenario per-gpu 60 lean-by-patch '-p gpu --gpus=1, --mem-per-gpu=2G, -t 60' 'load 0.2 60 5' &
+scenario default-memory 60 lean '-J nothing-asked' 'load 0.2 60 5' &
+scenario threads 80 lean '-c2 --mem-per-cpu=1G -t 60' 'load 0.2 40 5 & load 0.2 40 5; wait' &
+scenario mpi-even 60 lean '-N 3, --ntasks-per-node=2, --mem=2G, -t 60' 'srun load 0 30 5' &
+scenario mpi-uneven 80 kept '-N3 -n6 --mem=1G -t 60' 'srun load 0 20 5' &
+scenario mpi-uneven-per-cpu 40 kept '-N3 -n6 --mem-per-cpu=500M -t 60' 'srun load 0 20 5' &
+scenario tasks-on-one-node 80 lean '-N1, --ntasks-per-node=4, --mem-per-cpu=500M, -t 60' 'srun load 0 20 5' &
+scenario unused-tasks 60 lean '--nodes=1 --ntasks-per-node=4, --mem=1G, -t 60' 'load 0.2 60 5' &
+scenario concurrent-steps 120 kept '-N1 -n3 --mem=2G -t 60' \
+	'for i in 1 2 3; do srun --exact -n1 --mem=100M load 0 40 5 & done; wait' &
+# shellcheck disable=SC2016 # for the job's shell
+scenario array-outlier 120 lean '--array=1-3, --mem=2G, -t 60' 'load 0 $((SLURM_ARRAY_TASK_ID == 2 ? 120 : 20)) 5' &
+scenario exclusive 60 lean '-p gpu --exclusive, --mem=8G, -t 60' 'load 0.2 60 5' &
+scenario all-memory 60 lean '-p gpu --mem=0, -t 60' 'load 0.2 60 5' &
+SBATCH_ACCTG_FREQ=task=30 scenario spike-between-samples 150 kept '--mem=1G -t 60' 'load 0 10 2; load 1.2 150 1' &
+scenario narrow-step 100 kept '-N1 -n4 --mem-per-cpu=200M -t 60' 'srun --exact -n1 load 0 100 5' &
+scenario several-programs 60 lean '--mem=1G -t 60' 'for i in 1 2 3 4 5 6; do load 0.3 60 2; done' &
+scenario out-of-memory 90 lean,raised '--mem=30M -t 60' 'load 0 90 6' &
+scenario step-out-of-memory 90 raised '--mem-per-cpu=60M -t 60' 'srun load 0 90 6; true' &
+
+small_node() {
+	write_script small-node.sh '-p smt --mem=200M -t 5' 'load 0 230 6'
+	start small-node.sh
+	resubmit small-node.sh advise db
+	assert_equal "raised memory stops 1 GB short of the node" "$(request "$job") $(states "$job")" "2 376 5 COMPLETED"
+}
+small_node &
+
+heterogeneous() {
+	write_script parts.sh '-n1 --mem-per-cpu=1G -t 60, hetjob, -n2 --mem-per-cpu=500M' 'srun --het-group=0,1 load 0 60 5'
+	start parts.sh
+	jeff --advise "$job" >parts.out 2>/dev/null
+	assert_equal "a heterogeneous job gets no options" "$? $(<parts.out)" "5 "
+	jeff --patch parts.sh "$job" >parts.out 2>/dev/null
+	assert_equal "nor a patch" "$? $(<parts.out)" "5 "
+	assert_contains "but words" "$(jeff "$job")" "Next time: for this component"
+}
+heterogeneous &
+
+# Slurm looks at time limits only twice a minute, so a job that is past its own waits to be stopped.
+# shellcheck disable=SC2016 # for the job's shell
+SLOW='load 0 20 62; (($(date -d "$(squeue -ho %e -j $SLURM_JOB_ID)" +%s) > $(date +%s))) || sleep 600'
+
+timeout_converges() {
+	write_script slow.sh '-c2 --mem=100M, -t 1' "$SLOW"
+	start slow.sh
+	assert_contains "the slow job times out" "$(states "$job")" TIMEOUT
+	follow slow advise 20 raised,serial db &
+	follow slow patch 20 raised,serial sacct
+	wait
+}
+timeout_converges &
+
+brief_partition() {
+	write_script brief.sh '-p brief --mem=100M -t 1' "$SLOW"
+	start brief.sh
+	assert_contains "raised time stops at the partition's limit" "$(jeff --advise "$job")" --time=00:01:00
+	assert_contains "and the report says so" "$(jeff "$job")" "the partition allows no more time"
+}
+brief_partition &
+
+wait
