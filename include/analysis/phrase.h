@@ -9,7 +9,7 @@
 /*
  * Adds `text` with each of these replaced by the next value, or by "unknown":
  *   {n} 12   {x} 1.5   {%} 48%   {%%} 48.11%   {size} 2.65 GB   {clock} 00:30:00
- *   {span} 30 minutes, cut to two units   {limit} the same, or the clock if that would cut it
+ *   {span} 30 minutes, cut to two units   {limit} 1 day 23 hours 59 minutes
  * {s} is the plural ending for the last {n}.
  */
 #define phrase(out, text, ...) phrase_add(out, text, (const amount[]){__VA_ARGS__})

@@ -26,12 +26,16 @@ static void add_exact_percent(struct buffer *out, amount value)
 	buffer_add_char(out, '%');
 }
 
+/* Limits such as 2-23:59:00 are common, and two units would misstate them. */
 static void add_limit(struct buffer *out, amount seconds)
 {
-	if (seconds > DAY && seconds != round_up_to(seconds, HOUR))
-		span_add(out, seconds);
-	else
-		span_add_words(out, seconds);
+	const amount rest = seconds - round_down(seconds / HOUR) * HOUR;
+
+	span_add_words(out, seconds);
+	if (seconds > DAY && rest >= MINUTE) {
+		buffer_add_char(out, ' ');
+		span_add_words(out, rest);
+	}
 }
 
 static const struct {

@@ -291,8 +291,9 @@ static void say_request(struct remarks *remarks, const struct demand *demand,
 	describe_request(demand, advice, text);
 	remarks_say(remarks, "Next time", TONE_HEADING);
 	if (advice->memory_per == PER_UNKNOWN && known(advice->options[SBATCH_MEMORY]))
-		buffer_add(text, "replace the script's with that --mem; sbatch refuses two forms");
-	remarks_say(remarks, "Memory line", TONE_PLAIN);
+		buffer_add(text,
+			   "replace the script's memory line, as sbatch refuses two forms of it");
+	remarks_say(remarks, "To apply", TONE_PLAIN);
 	describe_guesses(demand, advice, text);
 	remarks_say(remarks, "Guess", TONE_PLAIN);
 }

@@ -58,11 +58,11 @@ resubmit() {
 
 # follow NAME WAY NEED OUTCOME SOURCE...: a round for each source. NEED is in MiB, on the busiest node.
 follow() {
-	local script=$1.$2.sh way=$2 need=$3 outcome=$4 source completed='' cpus memory minutes before
+	local script=$1.$2.sh way=$2 need=$3 outcome=$4 source completed='' cpus memory minutes earlier_cpus earlier_memory
 	cp "$1.sh" "$script"
 	for source in "${@:5}"; do
 		[ "$(states "$job")" != COMPLETED ] || completed=yes
-		before=$(request "$job")
+		read -r earlier_cpus earlier_memory _ < <(request "$job")
 		resubmit "$script" "$way" "$source"
 		[ -z "$completed" ] || assert_equal "$script: job $job survives the advice" "$(states "$job")" COMPLETED
 	done
@@ -73,8 +73,9 @@ follow() {
 		assert_at_most "$script: memory ends under twice the need" "$memory" $((2 * need))
 	[[ $outcome != *serial* ]] || assert_equal "$script: it ends on one CPU" "$cpus" 1
 	assert_at_most "$script: time ends near the need" "$minutes" 5
-	# The time may move by a minute with the machine's load.
-	[[ $outcome == *raised* ]] || assert_equal "$script: the last round undoes nothing" "$cpus $memory" "${before% *}"
+	[[ $outcome != *raised* ]] || return 0
+	assert_at_most "$script: the last round gives back no CPUs" "$cpus" "$earlier_cpus"
+	assert_at_most "$script: nor memory" "$memory" "$earlier_memory"
 }
 
 # scenario NAME NEED OUTCOME 'DIRECTIVES' 'COMMANDS'

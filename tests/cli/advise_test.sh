@@ -1,0 +1,78 @@
+#!/bin/bash
+# --advise and --patch.
+# shellcheck source=tests/lib/check.sh
+. "$(dirname "$0")/../lib/check.sh"
+. "$ROOT/tests/lib/invented.sh"
+cd "$scratch" || exit
+
+# One CPU's work in 1000 MiB and 50 minutes, so 1250M and, allowing for bursts on all four CPUs, 1 hour 45.
+invent 1 cpus=4 cpu=3000 memory=16Gn held=1000 limit=36000
+invent 2 cpus=4 cpu=3000 memory=4Gc held=1000 limit=36000
+invent 3 cpus=4 cpu=3000 memory=16G held=1000 limit=36000
+invent 4 state=OUT_OF_MEMORY memory=4G
+invent 5 state=FAILED exit=1:0 memory=16Gn held=1000 limit=36000
+invent 6+0
+invent 6+1
+invent 7_1 memory=16Gn held=1000 limit=36000
+invent 7_2 memory=16Gn held=5000 limit=36000
+echo '8|work||user1|PENDING|0:0|Unknown|Unknown|00:00:00|01:00:00|1|None assigned||1|4Gn|00:00:00|' >>"$INVENTED"
+echo '9|work||user1|COMPLETED|0:0|2024-01-01T00:00:00|2024-01-01T00:50:00|00:50:00|01:00:00|1|n01||1|4Gn|00:00:00|' >>"$INVENTED"
+
+assert_equal "memory per node" "$(invented --advise 1)" "--ntasks=1 --cpus-per-task=1 --mem=1250M --time=01:45:00"
+assert_equal "memory per CPU rises to keep the total" "$(invented --advise 2)" \
+	"--ntasks=1 --cpus-per-task=1 --mem-per-cpu=1200M --time=01:45:00"
+assert_equal "an unknown form leaves memory and CPUs alone" "$(invented --advise 3)" "--time=01:00:00"
+assert_contains "the report then says to replace the line" "$(invented 3)" "replace the script's memory line"
+assert_equal "a failed run lowers nothing" "$(invented --advise 5)" "--ntasks=1 --cpus-per-task=1 --mem=16G --time=10:00:00"
+assert_contains "advice on one task covers its array" "$(invented --advise 7_1)" "--mem=6G"
+
+for refusal in '4:use --patch' 6:heterogeneous '8:has not ended' '9:no usage'; do
+	run invented --advise "${refusal%%:*}"
+	assert_status "job ${refusal%%:*} has no safe advice" 5
+	assert_equal "and gives sbatch nothing" "$out" ""
+	assert_contains "but says why" "$err" "${refusal#*:}"
+done
+
+# patches DESCRIPTION JOB BEFORE AFTER: both are printf formats, and follow the #! line.
+# shellcheck disable=SC2059
+patches() {
+	printf "#!/bin/bash$3" | tee "$script" >original
+	printf "#!/bin/bash$4" >expected
+	run invented --patch "$script" "$2"
+	assert_status "$1: there is a diff" 0
+	cmp -s "$script" original || fail "$1: jeff wrote to the script"
+	patch -s -p0 --fuzz=0 <"$scratch/out" || fail "$1: the diff applies" "$out"
+	assert_equal "$1" "$(cat "$script" && echo .)" "$(cat expected && echo .)"
+	assert_equal "$1: a second patch is empty" "$(invented --patch "$script" "$2")" ""
+}
+
+script=job.sh
+ADDED='#SBATCH --ntasks=1\n#SBATCH --cpus-per-task=1\n#SBATCH --mem=1250M\n#SBATCH --time=01:45:00\n'
+patches "an option a line" 3 '\n#SBATCH --ntasks=1\n#SBATCH --cpus-per-task=4\n#SBATCH --mem=16G\n#SBATCH --time=10:00:00\nwork\n' "\n${ADDED}work\n"
+patches "no directive" 3 '\nwork\n' "\n${ADDED}work\n"
+patches "nothing but the first line" 3 '' "\n$ADDED"
+patches "short options on one line" 3 '\n#SBATCH -n1 -c 4 -J x --mem 16G -t600\nwork\n' \
+	'\n#SBATCH -n1 --cpus-per-task=1 -J x --mem=1250M --time=01:45:00\nwork\n'
+patches "comments" 3 '\n# -c 4\n##SBATCH --mem=1G\n#SBATCH -n 1 -c4 # -t 5\n\n#SBATCH --mem=16G\t# ample\n#SBATCH -t 600#long\nwork\n' \
+	'\n# -c 4\n##SBATCH --mem=1G\n#SBATCH -n 1 --cpus-per-task=1 # -t 5\n\n#SBATCH --mem=1250M\t# ample\n#SBATCH --time=01:45:00#long\nwork\n'
+patches "quotes and escapes" 3 '\n#SBATCH -J "a -c 9 #1" --comment=a\\ b --mem-per-cpu="4G" -n1 -c4 -t '"'600'"'\nwork\n' \
+	'\n#SBATCH -J "a -c 9 #1" --comment=a\\ b --mem-per-cpu=1200M -n1 --cpus-per-task=1 --time=01:45:00\nwork\n'
+patches "no final newline after a command" 3 '\n#SBATCH -c4\nwork' '\n#SBATCH --cpus-per-task=1\n#SBATCH --ntasks=1\n#SBATCH --mem=1250M\n#SBATCH --time=01:45:00\nwork'
+patches "no final newline after a directive" 3 '\n#SBATCH -n1' "\n${ADDED/--ntasks=1/-n1}"
+patches "a directive after a command is dead" 3 '\nwork\n#SBATCH --mem-per-cpu=4G\n' "\n${ADDED}work\n#SBATCH --mem-per-cpu=4G\n"
+patches "unused tasks" 3 '\n#SBATCH --ntasks-per-node=4 --mem=16G -t 600\nwork\n' \
+	'\n#SBATCH --ntasks=1 --mem=1250M --time=01:45:00\n#SBATCH --cpus-per-task=1\nwork\n'
+patches "mpirun keeps its tasks" 3 '\n#SBATCH -n4 --mem=16G -t 600\nmpirun work\n' '\n#SBATCH -n4 --mem=1250M --time=01:00:00\nmpirun work\n'
+patches "srun keeps its own request" 3 '\n#SBATCH -c4 --mem=16G -t 600\nsrun -c4 --mem=16G work\n' \
+	'\n#SBATCH -c4 --mem=16G --time=01:00:00\nsrun -c4 --mem=16G work\n'
+patches "a warning signal gets its time" 3 '\n#SBATCH -n4 --signal=B:USR1@1800 --mem=16G -t 600\nmpirun work\n' \
+	'\n#SBATCH -n4 --signal=B:USR1@1800 --mem=1250M --time=01:30:00\nmpirun work\n'
+script='my job.sh'
+patches "the script settles the form, even with a blank in its name" 4 '\n#SBATCH --mem-per-cpu=4G -t 60\nwork\n' \
+	'\n#SBATCH --mem-per-cpu=8G -t 60\nwork\n'
+
+run invented --patch "$script" 8
+assert_status "a pending job has no patch" 5
+run invented --patch missing.sh 1
+assert_status "a missing script is an error" 4
+assert_contains "that names it" "$err" missing.sh
