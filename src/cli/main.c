@@ -150,11 +150,23 @@ static enum status conclude(struct run *run, bool done)
 	return done ? STATUS_DONE : error->status;
 }
 
+/* Otherwise the database's socket could take a closed one's number, and be sent the output. */
+static void reserve_standard_descriptors(void)
+{
+	int descriptor;
+
+	do
+		descriptor = open("/dev/null", O_RDONLY);
+	while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+	close(descriptor);
+}
+
 int main(int argc, char **argv)
 {
 	static struct run run;
 	int reader;
 
+	reserve_standard_descriptors();
 	if (!privileged_start(&reader, &run.error)) {
 		say("%s", run.error.text);
 		return STATUS_FAILED;

@@ -153,7 +153,7 @@ setgid_install() { JEFF_CONF='' as_heavy /usr/local/bin/jeff "$@"; }
 
 section_setgid() {
 	local times
-	groupadd jeff && install -m 2755 -g jeff "$JEFF" /usr/local/bin/jeff || die "could not install jeff setgid"
+	{ groupadd jeff && install -m 2755 -g jeff "$JEFF" /usr/local/bin/jeff; } || die "could not install jeff setgid"
 	write_config "$LAB/private.conf" slurm_acct_db ClusterName=alpha PrivateData=jobs
 	install -m 640 -g jeff "$LAB/private.conf" /etc/slurm/jeff-db.conf
 	echo ClusterName=alpha >/etc/slurm/jeff.conf

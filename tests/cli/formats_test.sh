@@ -27,6 +27,8 @@ assert_equal 'no time limit' "$("$JEFF" -nP -o Timelimit,TimeEff 1006)" '|'
 assert_equal 'times have an offset' "$(TZ=NST3:30 "$JEFF" -nP -o End 1002)" 2027-01-02T05:54:18-03:30
 assert_equal 'a delimiter that times have' "$("$JEFF" -nP --delimiter : -o JobID,ExitCode,End 1002 | awk -F: '{ print NF }')" 3
 assert_equal 'names in any case, and +' "$("$JEFF" -P -o +jobname,QOS 1002 | head -1)" "$HEADER|JobName|QOS"
+"$JEFF" -P "${ALL[@]}" >&- 2>"$scratch/err"
+assert_matches 'a closed standard output' "$?:$(<"$scratch/err")" '^4:jeff: cannot write'
 run "$JEFF" -o memef 1002
 assert_equal 'a misspelt column' "$status" 1
 assert_contains 'is set right' "$err" "did you mean 'MemEff'"
@@ -50,10 +52,10 @@ assert_equal 'in JSON' "$("$JEFF" --json -o JobName 1042 | jq -r .JobName)" "$aw
 assert_equal 'in CSV' "$("$JEFF" -n --csv -o JobName 1042)" $'"\'=1+1|a,`b`; \\x1b[31mrésumé ??\' <i>"\r'
 sql formats -e "alter table alpha_job_table modify job_name tinyblob, modify work_dir blob;
 	update alpha_job_table set job_name = concat('a\"\\\\', 0x0a0d1b5b4807c29bffe280ae, '计算'), work_dir = job_name where id_job = 1003"
-for view in -P --csv --json --table '--by name' '--by rule' '-o JobName%9,WorkDir' --explain --history --summary ''; do
+for view in {-P,--csv,--json}' -o +JobName,WorkDir' --table '--by name' '--by rule' '-o JobName%9,WorkDir' --explain --history --summary ''; do
 	for job in 1042 1003; do
 		# shellcheck disable=SC2086
-		run "$JEFF" $job $view $([[ $view == @(-P|--csv|--json) ]] && echo -o +JobName,WorkDir)
+		run "$JEFF" $job $view
 		assert_status "jeff $job $view" 0
 		assert_equal "jeff $job $view cannot steer a terminal" "$(sed 's/\r$//' "$scratch/out" | LC_ALL=C grep -caP '[\x00-\x09\x0b-\x1f]|\xc2\x9b|\xff|\xe2\x80\xae')" 0
 	done

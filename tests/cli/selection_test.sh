@@ -17,7 +17,7 @@ sacct_ids() {
 }
 
 # sacct leaves out the jobs that never became eligible, which are the ones named for being pending.
-jeff_ids() { "$JEFF" -nP -o Cluster,JobID,JobName "$@" | grep -avE '\|(pending|cancelled-pending|array-cancelled-pending)$|\[' | cut -d'|' -f1,2 | sort; }
+jeff_ids() { "$JEFF" -nP -o Cluster,JobID,JobName "$@" | grep -avE '\|(pending|cancelled-pending|array-cancelled-pending)$|_\[' | cut -d'|' -f1,2 | sort; }
 
 # agrees CONDITION JEFF_OPTION...
 agrees() {
@@ -32,6 +32,7 @@ ids() { "$JEFF" -nP -o JobID "$@" | paste -sd' '; }
 for release in "${RELEASES[@]}"; do
 	write_config "$JEFF_CONF" "$(recording_db "$release")" ClusterName=alpha
 	middle=$(awk -F'|' '$NF == "exit-code-3" { print $18 }' "$RECORDINGS/$release/sacct.psv")
+	reused=$(awk -F'\t' '$4 == "id-reused-newer" { print $2 }' "$RECORDINGS/$release/jobs.tsv")
 	agrees 1 -a "${EVER[@]}"
 	agrees 'c["User"] == "user2"' -u user2 "${EVER[@]}"
 	agrees 'c["User"] == "user2"' -u 5002 "${EVER[@]}"
@@ -51,8 +52,8 @@ for release in "${RELEASES[@]}"; do
 	assert_equal "$release: -M with two" "$(jeff_ids -a -M ALPHA,beta-2 "${EVER[@]}")" "$(sacct_ids 1)"
 	assert_equal "$release: -D" "$(jeff_ids -aLD "${EVER[@]}")" "$(sacct_ids 1 sacct-duplicates-noconvert.psv)"
 	assert_equal "$release: held jobs are listed too" "$("$JEFF" -anP -o State --name pending "${EVER[@]}")" PENDING
-	assert_equal "$release: a reused id is its newest job" "$("$JEFF" -nP -o User -M beta-2 1001)" user2
-	assert_equal "$release: or the newest that matches" "$("$JEFF" -nP -o User -M beta-2 -u user1 1001)" user1
+	assert_equal "$release: a reused id is its newest job" "$("$JEFF" -nP -o User -M beta-2 "$reused")" user2
+	assert_equal "$release: or the newest that matches" "$("$JEFF" -nP -o User -M beta-2 -u user1 "$reused")" user1
 	assert_equal "$release: a requeued job is its last run" "$("$JEFF" -anP -o State --name requeued "${EVER[@]}")" COMPLETED
 	assert_equal "$release: so it is not a REQUEUED job" "$(ids -a -s RQ "${EVER[@]}")" ''
 	assert_equal "$release: -D lists each" "$("$JEFF" -aDnP -o State --name requeued "${EVER[@]}" | paste -sd' ')" 'REQUEUED COMPLETED'

@@ -89,7 +89,8 @@ mkfifo "$scratch/pager"
 "$JEFF" -anP "${YEAR[@]}" -o JobIDRaw,JobName,WorkDir >"$scratch/pager" &
 exec 3<"$scratch/pager"
 read -r first <&3
-for _ in {1..300}; do [ "$(connections)" = 0 ] && break || sleep 0.1; done
+deadline=$((SECONDS + 30))
+while [ "$(connections)" != 0 ] && ((SECONDS < deadline)); do sleep 0.1; done
 assert_equal 'a reader that waits holds nothing on the server' "$(connections):$(kill -0 $! && echo running)" 0:running
 assert_equal 'and the listing then goes on' "$({ echo "$first" && cat <&3; } | cut -d'|' -f1 | sort -n | cksum)" "$(stored "$IN_YEAR and $LAST_RUN")"
 wait $!

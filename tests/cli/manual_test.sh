@@ -1,0 +1,44 @@
+#!/bin/bash
+# The manual says what the program does: its examples are run, and its lists are whole.
+# shellcheck source=tests/lib/check.sh
+. "$(dirname "$0")/../lib/check.sh"
+
+export PATH=${JEFF%/*}:$PATH
+mkdir "$scratch/build" && ln -s "$JEFF" "$scratch/build/jeff" || exit
+demo() { BUILD=$scratch/build "$ROOT/tests/demo/demo.sh" "$@"; }
+at_exit demo stop
+run demo
+assert_status 'the demo runs' 0
+assert_contains 'and says how to stop it' "$out" 'make demo-stop'
+export JEFF_CONF=$scratch/build/demo/jeff.conf
+while read -r command; do
+	run bash -c "$command"
+	assert_status "the demo's $command" 0
+done < <(grep '^    jeff' <<<"$out")
+
+# A transcript is lines of "$ jeff ...", each followed by what it prints.
+check_transcript() {
+	local command
+	assert_matches "$1 has examples" "$2" '^\$ jeff'
+	assert_equal "the examples of $1" "$2" "$(grep '^\$ ' <<<"$2" | while read -r command; do
+		echo "$command" && bash -c "${command#\$ }"
+	done)"
+}
+
+page=$(sed 's/\\-/-/g; s/\\(aq/'\''/g' "$ROOT/man/jeff.1")
+check_transcript README.md "$(awk '/^```/ { inside = /console/; next } inside' "$ROOT/README.md")"
+check_transcript jeff.1 "$(awk '/^\.E[XE]/ { inside = /X/; next } inside' <<<"$page")"
+
+for option in $(jeff --help | grep -oE -e '--[a-z-]+' | sort -u); do
+	assert_contains "jeff.1 has $option" "$(grep '^\.B' <<<"$page")" "$option"
+done
+for column in $(jeff --helpformat | awk 'NR > 1 && $3 ~ /^[-jsngk]+$/ { print $1 }'); do
+	assert_contains "jeff.1 has $column" "$page" $'\n'".B $column"$'\n'
+done
+while read -r code; do
+	assert_contains "jeff.1 has $code" "$page" " $code"
+	assert_contains "advice.md has $code" "$(<"$ROOT/docs/advice.md")" "\`$code\`"
+done < <(grep -ohP '^\t\{"\K[a-z-]+(?=",)' "$ROOT"/src/analysis/*_findings.c)
+while read -r link; do
+	assert_equal "README.md links to $link" "$([ -e "$ROOT/$link" ] && echo there)" there
+done < <(grep -oP '\]\(\K[^)]+' "$ROOT/README.md")
