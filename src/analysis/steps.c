@@ -14,7 +14,8 @@ amount job_nodes(const struct job *job)
 bool step_counted_cpu_is_sound(const struct job *job, const struct step *step)
 {
 	const amount seconds = step->counted_cpu / MICROSECONDS;
-	const amount span = larger(job->elapsed, step->elapsed) + CLOCK_SLACK;
+	/* Not the step's own time, which is fetched only for some columns. */
+	const amount span = job->elapsed + CLOCK_SLACK;
 	const amount cpus = larger(job->allocated.cpus, 1);
 
 	if (!(seconds > 0) ||

@@ -129,15 +129,17 @@ remove_mariadb() { stop_mariadb "$1"; rm -rf "$1"; }
 # recording_db RELEASE: the default database for it, such as slurm_24_11_cgroup.
 recording_db() { echo "slurm_${1//[.-]/_}"; }
 
-# load_recording RELEASE [DATABASE]: replaces the database.
-load_recording() {
-	local dump=$RECORDINGS/$1/slurm_acct_db.sql database=${2:-$(recording_db "$1")} filter=''
-	[ -f "$dump" ] || { echo "There is no recording $1" >&2; return 1; }
+# load_dump FILE DATABASE: replaces the database.
+load_dump() {
+	local filter=''
+	[ -f "$1" ] || { echo "There is no $1" >&2; return 1; }
 	# MySQL takes a default for TEXT and BLOB only as an expression.
 	[ -z "${MYSQLD:-}" ] || filter="/^  .[a-z_0-9]+. [a-z]*(text|blob) /s/ DEFAULT ''/ DEFAULT ('')/"
-	sql -e "drop database if exists \`$database\`; create database \`$database\`" &&
-		sed -E "$filter" "$dump" | sql "$database"
+	sql -e "drop database if exists \`$2\`; create database \`$2\`" && sed -E "$filter" "$1" | sql "$2"
 }
+
+# load_recording RELEASE [DATABASE]
+load_recording() { load_dump "$RECORDINGS/$1/slurm_acct_db.sql" "${2:-$(recording_db "$1")}"; }
 
 # use_recordings: a server with every recording in its default database. Under run.sh the scripts share it, so one that
 # changes rows loads a copy of its own.

@@ -457,8 +457,11 @@ static void read_step_usage(struct row row, struct step *step)
 	if (!total || !most || strcmp(total, most) != 0)
 		tres = tres_in(row, S_MOST, TRES_USED);
 	tres_to_step_most(&tres, step);
-	if (cell(row, S_MEAN))
-		step->mean_memory = tres_in(row, S_MEAN, TRES_USED).of[TRES_MEMORY];
+	if (!cell(row, S_MEAN))
+		return;
+	/* Divided among the tasks, a wrapped total no longer looks like a sentinel. */
+	const amount mean = tres_in(row, S_MEAN, TRES_USED).of[TRES_MEMORY];
+	step->mean_memory = mean <= step->memory.most ? mean : UNKNOWN;
 }
 
 void rows_read_step(const struct row_shape *shape, const char *const *cells, struct step *step)
