@@ -10,6 +10,7 @@
 
 struct parse {
 	const struct conf_reader *reader;
+	const char *first_path;
 	/* For %c in an Include. */
 	char *cluster;
 	unsigned depth;
@@ -35,11 +36,12 @@ static bool add_unescaped(struct buffer *statement, const char *line)
 	return false;
 }
 
-static void add_included_path(const struct parse *parse, const char *from, const char *name,
-			      struct buffer *path)
+static int open_beside(const struct parse *parse, const char *from, const char *name,
+		       struct buffer *path)
 {
 	const char *const slash = strrchr(from, '/');
 
+	path->length = 0;
 	if (*name != '/' && slash)
 		buffer_add_bytes(path, from, (size_t)(slash + 1 - from));
 	while (*name) {
@@ -48,6 +50,17 @@ static void add_included_path(const struct parse *parse, const char *from, const
 		else
 			buffer_add_char(path, *name++);
 	}
+	return open(buffer_text(path), O_RDONLY | O_CLOEXEC);
+}
+
+/* A relative path starts at the first file from Slurm 23.02, and at the including one before. */
+static int open_included(const struct parse *parse, const char *from, const char *name,
+			 struct buffer *path)
+{
+	const int descriptor = open_beside(parse, parse->first_path, name, path);
+
+	return descriptor < 0 && errno == ENOENT ? open_beside(parse, from, name, path)
+						 : descriptor;
 }
 
 static bool include(struct parse *parse, const char *from, char *name, struct error *error)
@@ -62,9 +75,8 @@ static bool include(struct parse *parse, const char *from, char *name, struct er
 	name = trim(name);
 	if (*name == '"')
 		name[1 + strcspn(name + 1, "\"")] = '\0';
-	add_included_path(parse, from, name + (*name == '"'), &path);
 
-	const int descriptor = open(buffer_text(&path), O_RDONLY | O_CLOEXEC);
+	const int descriptor = open_included(parse, from, name + (*name == '"'), &path);
 	bool done = parse->reader->lenient;
 	parse->depth++;
 	if (descriptor >= 0)
@@ -155,7 +167,7 @@ static bool read_file(struct parse *parse, int descriptor, const char *path, str
 bool conf_read(int descriptor, const char *path, const struct conf_reader *reader,
 	       struct error *error)
 {
-	struct parse parse = {.reader = reader};
+	struct parse parse = {.reader = reader, .first_path = path};
 	const bool done = read_file(&parse, descriptor, path, error);
 
 	free(parse.cluster);

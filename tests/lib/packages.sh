@@ -22,6 +22,7 @@ test           script                       bsdutils            /usr/bin/script 
 test           cmp                          diffutils           diffutils                  to compare output
 test           patch                        patch               patch                      to apply advice to scripts
 test           so:libnss_wrapper.so         libnss-wrapper      nss_wrapper                to supply the recorded groups
+platforms      clang                        clang               clang                      to build with a second compiler
 lint           clang-format                 clang-format        clang-tools-extra          to check the layout of C
 lint           clang-tidy                   clang-tidy          clang-tools-extra          to check C
 lint           shellcheck                   shellcheck          ShellCheck                 to check scripts

@@ -7,6 +7,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/mariadb.sh"
 
 export JEFF_CONF=$scratch/jeff.conf
+# shellcheck disable=SC2034 # for the tests
 EVERY_JOB=(--allusers --allclusters --since 2000-01-01)
 
 # use_release RELEASE: jeff reads that recording from now on.

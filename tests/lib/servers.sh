@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# Sourced: a server of the test's own, which it may stop, freeze or reconfigure.
+
+# shellcheck source=tests/lib/recorded.sh
+. "$(dirname "${BASH_SOURCE[0]}")/recorded.sh"
+
+# Nothing here may find the host's own cluster.
+export SLURM_CONF=$scratch/slurm.conf
+: >"$SLURM_CONF"
+
+# own_server NAME [SERVER_OPTION]...: on a socket and on a loopback port.
+own_server() {
+	at_exit remove_mariadb "$scratch/$1"
+	start_mariadb_tcp "$scratch/$1" "${@:2}" || exit
+}
+
+# configure [Key=Value]...: for $DATABASE on the server last started.
+configure() { write_config "$JEFF_CONF" "$DATABASE" ClusterName=alpha Timeout=30 "$@" || exit; }
+
+# add_account NAME [CLAUSE]: with the usual password, and no grant.
+add_account() { sql -e "create user $1@localhost identified by '$DB_PASSWORD' ${2:-}" || exit; }
+
+# bounded CMD...: like `run`, but a hang is a failure and not the end of the suite.
+bounded() { run timeout 120 "$@"; }
+
+# failed_with DESCRIPTION PATTERN: the last run.
+failed_with() {
+	assert_status "$1" 4
+	assert_matches "$1" "$err" "$2"
+	assert_lacks "$1: the password" "$out$err" "$DB_PASSWORD"
+}
