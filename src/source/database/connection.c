@@ -103,6 +103,12 @@ static bool server_is_full(unsigned code)
 	       code == ER_USER_LIMIT_REACHED;
 }
 
+/* Both libraries number their own errors from 2000, and MariaDB's also from 5000. */
+static bool is_from_server(unsigned code)
+{
+	return code / 1000 != 2 && code / 1000 != 5;
+}
+
 /* The library's own words follow in brackets; they never hold the password. */
 static void explain_refusal(struct db *db, MYSQL *mysql, const char *host, bool silent)
 {
@@ -110,10 +116,10 @@ static void explain_refusal(struct db *db, MYSQL *mysql, const char *host, bool 
 	const char *problem = "cannot be reached";
 	const char *remedy = "check that it is running, and StorageHost and StoragePort";
 
-	if (code == ER_ACCESS_DENIED_ERROR || code == ER_ACCESS_DENIED_NO_PASSWORD_ERROR ||
-	    code == ER_HOST_NOT_PRIVILEGED) {
+	if (code == ER_ACCESS_DENIED_ERROR || code == ER_ACCESS_DENIED_NO_PASSWORD_ERROR) {
 		problem = "refused the login";
-		remedy = "check the user and password in StorageUser and StoragePass";
+		remedy = "check StorageUser and StoragePass (write # as \\#), and whether the "
+			 "account requires TLS";
 	} else if (code == ER_DBACCESS_DENIED_ERROR) {
 		problem = "grants the account nothing in that database";
 		remedy = "check StorageLoc, and run 'jeff --check' for the GRANT statements";
@@ -126,6 +132,12 @@ static void explain_refusal(struct db *db, MYSQL *mysql, const char *host, bool 
 	} else if (code == CR_SSL_CONNECTION_ERROR) {
 		problem = "gave no verified TLS connection";
 		remedy = "check StorageParameters, and that the certificate names this host";
+	} else if (code == CR_AUTH_PLUGIN_CANNOT_LOAD) {
+		problem = "wants a kind of login that jeff does not allow or cannot load";
+		remedy = "give the account an ordinary password";
+	} else if (is_from_server(code)) {
+		problem = "refused the login";
+		remedy = "have its administrator check the account and the hosts that may use it";
 	} else if (silent) {
 		problem = "did not answer within Timeout";
 	}
@@ -208,10 +220,12 @@ static bool explain_failed_query(struct db *db)
 			"and run 'jeff --check' (%s)",
 			db_name(db), reason);
 	}
-	error_set(&db->error, STATUS_FAILED,
-		  "the database server at %s failed or fell silent during a query; try again (%s)",
-		  db->host, reason);
-	db->error.unreachable = code == CR_SERVER_LOST || code == CR_SERVER_GONE_ERROR;
+	error_set(&db->error, STATUS_FAILED, "the database server at %s %s (%s)", db->host,
+		  is_from_server(code)
+			  ? "could not run a query; try again, or tell its administrator"
+			  : "failed or fell silent during a query; try again, or raise Timeout",
+		  reason);
+	db->error.unreachable = !is_from_server(code) || code == ER_SERVER_SHUTDOWN;
 	return false;
 }
 
