@@ -1,0 +1,137 @@
+#include "support.h"
+
+#include "slurm/settings.h"
+
+static struct settings settings;
+static struct error error;
+
+static bool read_text(const char *text, enum settings_file file)
+{
+	settings_free(&settings);
+	return settings_read(&settings, descriptor_holding(text, strlen(text)), "file", file,
+			     &error);
+}
+
+static void test_numbers(void **state)
+{
+	static const struct {
+		const char *text;
+		enum setting key;
+		amount expected;
+	} cases[] = {
+		{"", SETTING_HEADROOM, 20},
+		{"", SETTING_MIN_ELAPSED, 300},
+		{"", SETTING_TIMEOUT, 2},
+		{"", SETTING_STORAGE_PORT, 3306},
+		{"", SETTING_PRIVATE_DATA, 0},
+		{"", SETTING_MAX_QUERY_TIME_RANGE, UNLIMITED},
+		{"Headroom=0", SETTING_HEADROOM, 0},
+		{"headroom=50 HEADROOM=12.5%", SETTING_HEADROOM, 12.5},
+		{"MinElapsed=0", SETTING_MIN_ELAPSED, 0},
+		{"MinElapsed=2h", SETTING_MIN_ELAPSED, 2 * HOUR},
+		{"Timeout=3600", SETTING_TIMEOUT, HOUR},
+		{"StoragePort=65535", SETTING_STORAGE_PORT, 65535},
+		{"PrivateData=JOBS", SETTING_PRIVATE_DATA, 1},
+		{"PrivateData=usage,job,users", SETTING_PRIVATE_DATA, 1},
+		{"PrivateData=all", SETTING_PRIVATE_DATA, 1},
+		{"PrivateData=none,jobs", SETTING_PRIVATE_DATA, 1},
+		{"PrivateData=accounts,events,reservations", SETTING_PRIVATE_DATA, 0},
+		{"PrivateData=jobs PrivateData=none", SETTING_PRIVATE_DATA, 0},
+		{"DisableCoordDBD=Yes", SETTING_DISABLE_COORD, 1},
+		{"DisableCoordDBD=no", SETTING_DISABLE_COORD, 0},
+		{"MaxQueryTimeRange=31-00:00:00", SETTING_MAX_QUERY_TIME_RANGE, 31 * DAY},
+		{"MaxQueryTimeRange=90", SETTING_MAX_QUERY_TIME_RANGE, 90 * MINUTE},
+		{"MaxQueryTimeRange=INFINITE", SETTING_MAX_QUERY_TIME_RANGE, UNLIMITED},
+	};
+
+	(void)state;
+	FOR_EACH(row, cases) {
+		assert_for(row->text, read_text(row->text, FILE_OF_JEFF));
+		assert_amount_for(row->text, settings_number(&settings, row->key), row->expected);
+	}
+}
+
+static void test_bad_values_name_their_key(void **state)
+{
+	static const char *const texts[] = {"Headroom=-1",
+					    "Headroom=1001",
+					    "Headroom=20x",
+					    "Headroom=",
+					    "MinElapsed=soon",
+					    "MinElapsed=-5",
+					    "Timeout=0",
+					    "Timeout=3601",
+					    "Timeout=nan",
+					    "StoragePort=65536",
+					    "StoragePort=1.5",
+					    "PrivateData=",
+					    "PrivateData=yes",
+					    "PrivateData=jobs,x",
+					    "PrivateData=,",
+					    "PrivateData=jobss",
+					    "DisableCoordDBD=perhaps",
+					    "MaxQueryTimeRange=long"};
+
+	(void)state;
+	FOR_EACH(text, texts) {
+		assert_for(*text, !read_text(*text, FILE_OF_JEFF));
+		assert_contains(error.text, " must be ");
+		assert_memory_equal(error.text + strlen("file, line 1: "), *text,
+				    strcspn(*text, "="));
+	}
+}
+
+static void test_each_file_has_its_keys(void **state)
+{
+	const char *const text = "ClusterName=A Timeout=9 StorageHost=db SlurmUser=s LogFile=/x";
+
+	(void)state;
+	assert_false(read_text(text, FILE_OF_JEFF));
+	assert_false(read_text(text, FILE_PRIVILEGED));
+
+	assert_true(read_text(text, FILE_SLURMDBD_CONF));
+	assert_true(settings_name_database(&settings));
+	assert_null(settings.text[SETTING_CLUSTER_NAME]);
+	assert_null(settings.text[SETTING_TIMEOUT]);
+
+	assert_true(read_text(text, FILE_SLURM_CONF));
+	assert_false(settings_name_database(&settings));
+	assert_string_equal(settings.text[SETTING_CLUSTER_NAME], "a");
+	assert_string_equal(settings.text[SETTING_SLURM_USER], "s");
+}
+
+static void test_privileged_file_includes_nothing(void **state)
+{
+	(void)state;
+	assert_true(read_text("Include /dev/null", FILE_OF_JEFF));
+	assert_false(read_text("Include /dev/null", FILE_PRIVILEGED));
+}
+
+static void test_defaults_give_way_to_the_file(void **state)
+{
+	(void)state;
+	assert_true(
+		read_text("Timeout=7 PrivateData=none StorageHost=x StorageHost=", FILE_OF_JEFF));
+	assert_false(settings_require_host(&settings, "file", &error));
+	settings_suggest_timeout(&settings, 3);
+	settings_set_default(&settings, SETTING_PRIVATE_DATA, "jobs");
+	assert_amount(settings_number(&settings, SETTING_TIMEOUT), 7);
+	assert_amount(settings_number(&settings, SETTING_PRIVATE_DATA), 0);
+
+	settings_free(&settings);
+	settings_suggest_timeout(&settings, UINT32_MAX);
+	assert_amount(settings_number(&settings, SETTING_TIMEOUT), MINUTE);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(test_numbers),
+		cmocka_unit_test(test_bad_values_name_their_key),
+		cmocka_unit_test(test_each_file_has_its_keys),
+		cmocka_unit_test(test_privileged_file_includes_nothing),
+		cmocka_unit_test(test_defaults_give_way_to_the_file),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
