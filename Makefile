@@ -190,6 +190,11 @@ test-sanitized:
 	@tests/lib/packages.sh build database test slurm
 	@$(SUBMAKE) run-unit run-replay run-cli run-slurm BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' HARDENING=-fPIE
 
+.PHONY: test-platforms
+test-platforms:
+	@tests/lib/packages.sh build database test platforms
+	@$(IN_BUILD) tests/platforms/platforms.sh
+
 run-unit: $(UNIT_TESTS)
 	@failed=0; for test in $^; do $$test || failed=1; done; exit $$failed
 
