@@ -59,11 +59,12 @@ static bool may_lower(const struct assessment *assessment)
 	       (!job->array_id || assessment->policy->whole_arrays);
 }
 
-static amount asked_cpus(const struct job *job)
+static amount asked_cpus(const struct assessment *assessment)
 {
+	const struct job *const job = assessment->job;
 	const amount given = if_positive(job->allocated.cpus);
-	const bool came_with_gpus =
-		job->allocated.gpus > 0 && !job->exclusive && given > 2 * job->requested_cpus;
+	const bool came_with_gpus = job->allocated.gpus > 0 && given > 2 * job->requested_cpus &&
+				    !is_exclusive(assessment);
 
 	return came_with_gpus ? given : or_else(if_positive(job->requested_cpus), given);
 }
@@ -74,8 +75,7 @@ static void find_layout(const struct assessment *assessment, struct demand *dema
 	const struct usage *const usage = &assessment->usage;
 	const amount nodes = job_nodes(assessment->job);
 	/* mpirun shows as one task a node, so a step's count holds only if it fills the CPUs. */
-	const amount seen_tasks =
-		usage->tasks == asked_cpus(assessment->job) ? usage->tasks : UNKNOWN;
+	const amount seen_tasks = usage->tasks == asked_cpus(assessment) ? usage->tasks : UNKNOWN;
 	const amount per_node = or_else(submission->tasks,
 					or_else(submission->tasks_per_node * nodes, seen_tasks)) /
 				nodes;
@@ -97,7 +97,7 @@ static amount memory_units(const struct assessment *assessment, enum memory_per 
 	const struct allocation *const share = &assessment->usage.peaks.largest_share;
 
 	if (per == PER_CPU)
-		return share->cpus * smaller(asked_cpus(job) / job->allocated.cpus, 1);
+		return share->cpus * smaller(asked_cpus(assessment) / job->allocated.cpus, 1);
 	return per == PER_GPU ? if_positive(share->gpus) : 1;
 }
 
@@ -108,7 +108,7 @@ static struct request asked_request(const struct assessment *assessment, enum me
 	const amount units = per == PER_CPU ? share->cpus : memory_units(assessment, per);
 	const bool as_stored = per == job->requested_memory_per && job->requested_memory > 0;
 
-	return (struct request){.cpus = asked_cpus(job),
+	return (struct request){.cpus = asked_cpus(assessment),
 				.memory = share->memory,
 				.memory_option = as_stored
 							 ? job->requested_memory
@@ -138,6 +138,8 @@ static amount worst_unit_of_a_step(const struct job *job, enum memory_per per)
 {
 	amount worst = 0;
 
+	if (per != PER_CPU && per != PER_GPU)
+		return 0;
 	for (size_t i = 0; i < job->step_count; i++) {
 		const struct step *const step = &job->steps[i];
 		const amount units = per == PER_GPU ? step->allocated.gpus : step->allocated.cpus;
@@ -162,19 +164,22 @@ static amount worst_peak(const struct assessment *assessment, const struct deman
 
 	if (!known(demand->nodes))
 		peak = larger(peak, worst_single_cpu(job) * units);
-	if (demand->memory_per == PER_CPU || demand->memory_per == PER_GPU)
-		peak = larger(peak, worst_unit_of_a_step(job, demand->memory_per) * units);
-	return peak;
+	return larger(peak, worst_unit_of_a_step(job, demand->memory_per) * units);
 }
 
 static enum doubt doubt_about_memory(const struct assessment *assessment,
 				     const struct demand *demand)
 {
 	const struct peaks *const peaks = &assessment->usage.peaks;
+	const amount held_by_steps =
+		larger(peaks->reserved_by_steps,
+		       worst_unit_of_a_step(assessment->job, demand->memory_per) *
+			       memory_units(assessment, demand->memory_per));
 
 	if (memory_is_undersampled(assessment))
 		return DOUBT_SAMPLES;
-	if (assessment->submission.commands_fix_memory)
+	if (assessment->submission.commands_fix_memory ||
+	    held_by_steps >= demand->asked.memory * LOWER_MEMORY_BELOW)
 		return DOUBT_STEPS;
 	if (!known(demand->nodes) && (demand->memory_per != PER_CPU || peaks->steps_at_once > 1))
 		return DOUBT_LAYOUT;
@@ -227,8 +232,9 @@ static amount elapsed_on(const struct assessment *assessment, amount cpus)
 	const struct job *const job = assessment->job;
 	const amount work = assessment->usage.total_cpu;
 
-	return cpus < asked_cpus(job) ? job->elapsed + work / cpus - work / job->allocated.cpus
-				      : job->elapsed;
+	return cpus < asked_cpus(assessment)
+		       ? job->elapsed + work / cpus - work / job->allocated.cpus
+		       : job->elapsed;
 }
 
 static amount time_with_headroom(const struct assessment *assessment, amount elapsed)

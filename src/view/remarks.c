@@ -277,7 +277,8 @@ void remarks_describe_doubt(struct buffer *out, enum doubt doubt)
 		[DOUBT_SAMPLES] = "Slurm's samples were too few to be sure of the peak of memory",
 		[DOUBT_LAYOUT] = "memory is per node, so less is safe only with a known number of "
 				 "tasks on each; set --ntasks-per-node, and use --patch",
-		[DOUBT_STEPS] = "the srun lines ask for memory of their own; lower those first",
+		[DOUBT_STEPS] = "the job's steps have memory limits of their own, which less could "
+				"break; change the srun lines first",
 	};
 
 	buffer_add(out, reasons[doubt]);

@@ -1,0 +1,369 @@
+/* A model cluster runs generated work under jeff's advice, round after round. */
+#include "support.h"
+
+#include <stdio.h>
+
+#include "analysis/advice.h"
+
+enum { MOST_NODES = 4, MOST_TASKS = 16, MOST_MEMBERS = 6 };
+enum { SEEDS = 3000, ROUNDS = 12, PLACEMENTS = 10 };
+
+/* What a program really needs. It runs as one step, or with no tasks in the script itself. */
+struct work {
+	int tasks;
+	amount script_memory;
+	amount task_memory[MOST_TASKS];
+	/* Each task waits, and then spreads its CPU time over up to this many threads. */
+	amount waiting;
+	amount cpu_seconds;
+	amount threads;
+};
+
+/* Indexed like the options of advice; unknown for those that are not given. */
+struct script {
+	amount of[SBATCH_KEY_COUNT];
+};
+
+struct run {
+	struct job job;
+	struct step steps[2];
+	amount busiest_node;
+};
+
+static const struct policy policy = {.headroom = 1.2, .min_elapsed = 300, .whole_arrays = true};
+
+static amount between(amount least, amount most)
+{
+	return round_down(least + random_fraction() * (most - least));
+}
+
+static struct script blank_script(void)
+{
+	struct script script;
+
+	for (size_t key = 0; key < SBATCH_KEY_COUNT; key++)
+		script.of[key] = UNKNOWN;
+	return script;
+}
+
+/* Unless the layout is pinned, each node gets one task and the rest go anywhere. */
+static void place(const struct script *script, int *tasks_on)
+{
+	const int nodes = (int)script->of[SBATCH_NODES];
+	const bool pinned = known(script->of[SBATCH_TASKS_PER_NODE]);
+
+	for (int task = 0; task < script->of[SBATCH_TASKS]; task++)
+		tasks_on[pinned || task < nodes ? task % nodes
+						: (int)random_below((uint64_t)nodes)]++;
+}
+
+static amount memory_on(const struct script *script, int tasks)
+{
+	return or_else(script->of[SBATCH_MEMORY], script->of[SBATCH_MEMORY_PER_CPU] * tasks *
+							  script->of[SBATCH_CPUS_PER_TASK]);
+}
+
+static struct step record_step(int32_t id, const struct job *job, struct allocation allocated,
+			       const amount *memory, int tasks)
+{
+	struct step step = step_blank;
+
+	step.id = id;
+	step.state = job->state;
+	step.reported = true;
+	step.allocated = allocated;
+	step.tasks = tasks;
+	step.start = 0;
+	step.end = step.elapsed = job->elapsed;
+	step.counted_cpu = step.sampled_cpu.total = 0;
+	for (int task = 0; task < tasks; task++)
+		step.memory = (struct spread){sum_known(step.memory.total, memory[task]),
+					      larger(step.memory.most, memory[task]),
+					      smaller(step.memory.least, memory[task])};
+	return step;
+}
+
+static void run_work(const struct work *work, const struct script *script, struct run *run)
+{
+	const amount cpus = script->of[SBATCH_CPUS_PER_TASK];
+	const amount needed =
+		round_nearest(work->waiting + work->cpu_seconds / smaller(cpus, work->threads));
+	struct job *const job = &run->job;
+	int tasks_on[MOST_NODES] = {0};
+
+	*job = job_blank;
+	job->started = true;
+	job->state = needed > script->of[SBATCH_TIME] ? STATE_TIMEOUT : STATE_COMPLETED;
+	job->time_limit = script->of[SBATCH_TIME];
+	job->elapsed = smaller(needed, job->time_limit);
+	job->requested_cpus = cpus * script->of[SBATCH_TASKS];
+	job->requested_memory_per = known(script->of[SBATCH_MEMORY]) ? PER_NODE : PER_CPU;
+	job->requested_memory =
+		or_else(script->of[SBATCH_MEMORY], script->of[SBATCH_MEMORY_PER_CPU]);
+	job->allocated = (struct allocation){script->of[SBATCH_NODES], job->requested_cpus, 0, 0};
+	place(script, tasks_on);
+	run->busiest_node = 0;
+	for (int node = 0, task = 0; node < job->allocated.nodes; node++) {
+		amount held = node ? 0 : work->script_memory;
+		for (int i = 0; work->tasks && i < tasks_on[node]; i++)
+			held += work->task_memory[task++];
+		if (held > memory_on(script, tasks_on[node]))
+			job->state = STATE_OUT_OF_MEMORY;
+		job->allocated.memory += memory_on(script, tasks_on[node]);
+		run->busiest_node = larger(run->busiest_node, held);
+	}
+	const struct allocation first = {1, cpus * tasks_on[0], memory_on(script, tasks_on[0]), 0};
+	run->steps[0] = record_step(STEP_BATCH, job, first, &work->script_memory, 1);
+	run->steps[1] = record_step(0, job, job->allocated, work->task_memory, work->tasks);
+	job->steps = run->steps;
+	job->step_count = work->tasks ? 2 : 1;
+	struct step *const worker = &run->steps[job->step_count - 1];
+	worker->counted_cpu = worker->sampled_cpu.total =
+		work->cpu_seconds * worker->tasks * job->elapsed / needed * MICROSECONDS;
+}
+
+static struct advice advise(const struct run *runs, size_t count, const struct policy *rules)
+{
+	struct demand all = {0};
+	struct advice advice;
+
+	for (size_t i = 0; i < count; i++) {
+		struct assessment assessment;
+		struct demand demand;
+		assess(&assessment, &runs[i].job, NEEDS_FOR_ADVICE, rules);
+		demand_of(&assessment, &demand);
+		demand_merge(&all, &demand);
+	}
+	advice_settle(&all, rules, false, &advice);
+	return advice;
+}
+
+static struct script follow(struct script script, const struct advice *advice)
+{
+	for (size_t key = 0; key < SBATCH_KEY_COUNT; key++)
+		script.of[key] = or_else(advice->options[key], script.of[key]);
+	return script;
+}
+
+static struct script generate_script(void)
+{
+	struct script script = blank_script();
+	const amount nodes = random_below(2) ? 1 : between(2, MOST_NODES + 1);
+	const amount per_node = nodes == 1 && random_below(2) ? 1 : between(1, 5);
+
+	script.of[SBATCH_NODES] = nodes;
+	script.of[SBATCH_TASKS] = nodes * per_node;
+	script.of[SBATCH_TASKS_PER_NODE] = random_below(2) ? per_node : UNKNOWN;
+	script.of[SBATCH_CPUS_PER_TASK] = random_below(2) ? 1 : between(2, 17);
+	script.of[random_below(2) ? SBATCH_MEMORY : SBATCH_MEMORY_PER_CPU] =
+		between(500, 40000) * MIB;
+	script.of[SBATCH_TIME] = between(20, 3000) * MINUTE;
+	return script;
+}
+
+static struct work generate_work(const struct script *script)
+{
+	const amount usual = between(200, 4000) * MIB;
+	const bool by_srun = script->of[SBATCH_TASKS] > 1 || random_below(2);
+	struct work work = {.tasks = by_srun ? (int)script->of[SBATCH_TASKS] : 0,
+			    .script_memory = by_srun && random_below(4) ? 10 * MIB : usual,
+			    .waiting = between(300, 5000),
+			    .cpu_seconds = between(0, 40000),
+			    .threads = between(1, 20)};
+
+	for (int task = 0; task < work.tasks; task++)
+		work.task_memory[task] =
+			usual * (random_below(8) ? between(90, 100) : between(5, 400)) / 100;
+	return work;
+}
+
+static bool completes(const struct work *work, const struct script *script, uint64_t placement)
+{
+	struct run run;
+
+	random_seed(placement);
+	run_work(work, script, &run);
+	return run.job.state == STATE_COMPLETED;
+}
+
+/* Wherever Slurm puts the tasks, the advice kills nothing that the old script would not have. */
+static bool is_no_worse(const struct work *work, const struct script *old,
+			const struct script *next)
+{
+	for (int attempt = 0; attempt < PLACEMENTS; attempt++) {
+		const uint64_t placement = random_bits();
+		if (!completes(work, next, placement) &&
+		    (known(next->of[SBATCH_TASKS_PER_NODE]) || completes(work, old, placement)))
+			return false;
+	}
+	return true;
+}
+
+struct round {
+	struct advice advice;
+	bool completed;
+	amount busiest_node;
+	amount slowest;
+};
+
+static struct round run_round(const struct work *works, size_t members, const struct script *script)
+{
+	struct run runs[MOST_MEMBERS];
+	struct round round = {.completed = true};
+
+	for (size_t i = 0; i < members; i++) {
+		run_work(&works[i], script, &runs[i]);
+		runs[i].job.array_id = members > 1;
+		round.completed &= runs[i].job.state == STATE_COMPLETED;
+		round.busiest_node = larger(round.busiest_node, runs[i].busiest_node);
+		round.slowest = larger(round.slowest, runs[i].job.elapsed);
+	}
+	round.advice = advise(runs, members, &policy);
+	return round;
+}
+
+static bool lowers_anything(const struct advice *advice)
+{
+	return advice->next.memory_option < advice->asked.memory_option ||
+	       advice->next.time < advice->asked.time;
+}
+
+static void run_rounds(const char *label, size_t members)
+{
+	struct script script = generate_script();
+	/* With a free layout, the next placement can always be a worse one. */
+	const bool can_settle =
+		script.of[SBATCH_NODES] == 1 || known(script.of[SBATCH_TASKS_PER_NODE]);
+	struct work works[MOST_MEMBERS];
+	struct round round;
+
+	for (size_t i = 0; i < members; i++)
+		works[i] = generate_work(&script);
+	for (int count = 0; count < ROUNDS; count++) {
+		round = run_round(works, members, &script);
+		const struct script next = follow(script, &round.advice);
+		assert_for(label, round.completed || !lowers_anything(&round.advice));
+		for (size_t i = 0; round.completed && i < members; i++)
+			assert_for(label, is_no_worse(&works[i], &script, &next));
+		script = next;
+	}
+	if (!can_settle)
+		return;
+	assert_for(label, round.completed && !advice_changes_request(&round.advice));
+	assert_for(label, round.advice.next.time <= 2 * round.slowest);
+	assert_for(label,
+		   script.of[SBATCH_NODES] > 1 ||
+			   round.advice.next.memory < larger(2 * round.busiest_node, 201 * MIB));
+}
+
+static void run_seeds(bool arrays)
+{
+	char label[32];
+
+	for (unsigned seed = 1; seed <= SEEDS; seed++) {
+		snprintf(label, sizeof label, "seed %u", seed);
+		random_seed(seed);
+		run_rounds(label, arrays ? 2 + random_below(MOST_MEMBERS - 1) : 1);
+	}
+}
+
+static void jobs_survive_and_converge(void **state)
+{
+	(void)state;
+	run_seeds(false);
+}
+
+static void arrays_survive_and_converge(void **state)
+{
+	(void)state;
+	run_seeds(true);
+}
+
+/* Four CPUs of 4G each for ten hours, on which one busy task holds 3G for an hour. */
+static void run_example(struct run *run)
+{
+	const struct work work = {1, 10 * MIB, {3 * GIB}, 0, 4 * HOUR, 4};
+	struct script script = blank_script();
+
+	script.of[SBATCH_NODES] = script.of[SBATCH_TASKS] = 1;
+	script.of[SBATCH_CPUS_PER_TASK] = 4;
+	script.of[SBATCH_MEMORY_PER_CPU] = 4 * GIB;
+	script.of[SBATCH_TIME] = 10 * HOUR;
+	run_work(&work, &script, run);
+}
+
+static void a_narrow_step_keeps_its_share(void **state)
+{
+	struct run run;
+
+	(void)state;
+	run_example(&run);
+	assert_amount(advise(&run, 1, &policy).options[SBATCH_MEMORY_PER_CPU], 950 * MIB);
+	run.steps[1].allocated = (struct allocation){1, 1, 4 * GIB, 0};
+	assert_amount(advise(&run, 1, &policy).options[SBATCH_MEMORY_PER_CPU], 4 * GIB);
+}
+
+static void work_between_samples_lowers_no_memory(void **state)
+{
+	struct run run;
+
+	(void)state;
+	run_example(&run);
+	run.steps[1].sampled_cpu.total /= 10;
+	assert_amount(advise(&run, 1, &policy).next.memory, 16 * GIB);
+}
+
+static struct partition_limits small_partition(void *calls, const char *cluster,
+					       const char *partition)
+{
+	(void)cluster;
+	(void)partition;
+	++*(int *)calls;
+	return (struct partition_limits){.time = 12 * HOUR, .node_memory = 21 * GIB};
+}
+
+static void only_raised_advice_meets_the_partition(void **state)
+{
+	struct policy rules = policy;
+	struct run run;
+	int calls = 0;
+
+	(void)state;
+	rules.find_limits = small_partition;
+	rules.context = &calls;
+	run_example(&run);
+	run.job.partition = "small";
+	advise(&run, 1, &rules);
+	assert_int_equal(calls, 0);
+	run.job.state = STATE_TIMEOUT;
+	assert_amount(advise(&run, 1, &rules).options[SBATCH_TIME], 12 * HOUR);
+	run.job.state = STATE_OUT_OF_MEMORY;
+	assert_amount(advise(&run, 1, &rules).options[SBATCH_MEMORY_PER_CPU], 5 * GIB);
+}
+
+static void rounding_is_upward_and_settled(void **state)
+{
+	(void)state;
+	for (amount size = 50 * MIB; size < 4096 * GIB; size = round_down(size * 1.01)) {
+		const amount typed = typable_size(size);
+		assert_true(typed >= size && typed <= size * 1.34 && typable_size(typed) == typed);
+	}
+	for (amount time = 5 * MINUTE; time < 100 * DAY; time = round_down(time * 1.01)) {
+		const amount typed = typable_time(time);
+		assert_true(typed >= time && typed <= time * 1.25 && typable_time(typed) == typed);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(jobs_survive_and_converge),
+		cmocka_unit_test(arrays_survive_and_converge),
+		cmocka_unit_test(a_narrow_step_keeps_its_share),
+		cmocka_unit_test(work_between_samples_lowers_no_memory),
+		cmocka_unit_test(only_raised_advice_meets_the_partition),
+		cmocka_unit_test(rounding_is_upward_and_settled),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
