@@ -26,7 +26,7 @@ void size_add(struct buffer *out, amount bytes);
 void size_add_short(struct buffer *out, amount bytes);
 /* "4G" or "1500M", for sbatch; never less than `bytes`. */
 void size_add_option(struct buffer *out, amount bytes);
-/* [D-]HH:MM:SS */
+/* [D-]HH:MM:SS, UNLIMITED or unknown. */
 void span_add(struct buffer *out, amount seconds);
 /* "1 hour 15 minutes" */
 void span_add_words(struct buffer *out, amount seconds);

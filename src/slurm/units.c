@@ -173,6 +173,10 @@ void span_add(struct buffer *out, amount seconds)
 {
 	const uint64_t whole = (uint64_t)smaller(not_negative(seconds), 0x1p63);
 
+	if (!isfinite(seconds)) {
+		buffer_add(out, known(seconds) ? "UNLIMITED" : "unknown");
+		return;
+	}
 	if (whole >= 86400) {
 		buffer_add_number(out, whole / 86400);
 		buffer_add_char(out, '-');
