@@ -4,7 +4,7 @@
 
 #include "view/choice.h"
 
-enum { FIT_GAP = 2, FIT_BAR = 5 };
+enum { FIT_GAP = 2, FIT_BAR = 6 };
 
 struct fitted {
 	/* In: what its widest cell takes, and whether it could have a bar. Out: what it is given.

@@ -63,13 +63,13 @@ void output_free(struct output *output)
 
 void output_begin_tone(const struct output *output, struct buffer *out, enum tone tone)
 {
-	/* Orange stands in for yellow, which cannot be read on white. */
+	/* Orange and blue stand in for yellow and cyan, which cannot be read on white. */
 	static const char *const codes[] = {
 		[TONE_PLAIN] = "",
 		[TONE_HEADING] = "\033[1m",
 		[TONE_FAINT] = "\033[2m",
 		[TONE_GOOD] = "\033[32m",
-		[TONE_BUSY] = "\033[36m",
+		[TONE_BUSY] = "\033[38;5;33m",
 		[TONE_WASTE] = "\033[38;5;172m",
 		[TONE_DANGER] = "\033[1;31m",
 	};
@@ -97,15 +97,14 @@ bool output_has_unicode(void)
 	return answer;
 }
 
+/* Lines and not blocks, which would run together from one row to the next. */
 void output_add_bar(struct buffer *out, double fraction, size_t cells)
 {
-	static const char *const tips[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
 	const bool unicode = output_has_unicode();
-	const amount grain = unicode ? 1 : 8;
-	const size_t eighths =
-		(size_t)round_up_to(smaller(or_else(fraction, 0), 1) * (amount)cells * 8, grain);
+	const amount length = smaller(or_else(fraction, 0), 1) * (amount)cells;
+	const size_t halves = (size_t)round_up_to(length * 2, unicode ? 1 : 2);
 
-	buffer_add_repeated(out, unicode ? "█" : "#", eighths / 8);
-	buffer_add(out, tips[eighths % 8]);
-	buffer_add_repeated(out, " ", cells - (eighths + 7) / 8);
+	buffer_add_repeated(out, unicode ? "━" : "#", halves / 2);
+	buffer_add(out, halves % 2 ? "╸" : "");
+	buffer_add_repeated(out, " ", cells - (halves + 1) / 2);
 }

@@ -15,7 +15,9 @@ static enum tone tone_of_state(enum state state)
 		return TONE_PLAIN;
 	if (state_is_unfinished(state))
 		return TONE_BUSY;
-	return state == STATE_CANCELLED || state_may_continue(state) ? TONE_FAINT : TONE_DANGER;
+	return state == STATE_CANCELLED || state == STATE_REQUEUED || state == STATE_PREEMPTED
+		       ? TONE_FAINT
+		       : TONE_DANGER;
 }
 
 static enum tone tone_of_findings(uint32_t set)
@@ -28,14 +30,13 @@ static enum tone tone_of_findings(uint32_t set)
 }
 
 /* Little use is no waste in a run that was too short to tell, or is not over. */
-static enum tone tone_of_use(const struct row *row, amount percent, amount waste_below,
-			     amount good_from)
+static enum tone tone_of_use(const struct row *row, amount percent, amount waste_below)
 {
 	const struct assessment *const assessment = &row->assessment;
+	const bool telling = assessment->job->elapsed >= assessment->policy->min_elapsed &&
+			     !assessment->usage.shortfall;
 
-	if (percent < waste_below && assessment->job->elapsed >= assessment->policy->min_elapsed)
-		return assessment->usage.shortfall ? TONE_PLAIN : TONE_WASTE;
-	return percent >= good_from ? TONE_GOOD : TONE_PLAIN;
+	return telling && percent < waste_below ? TONE_WASTE : TONE_PLAIN;
 }
 
 enum tone tone_of_cell(const struct column *column, const struct row *row, struct value value)
@@ -50,13 +51,13 @@ enum tone tone_of_cell(const struct column *column, const struct row *row, struc
 	if (column->flags & JUDGE_STATE)
 		return tone_of_state(assessment->job->state);
 	if (column->flags & JUDGE_USE)
-		return tone_of_use(row, value.number, 40, 80);
+		return tone_of_use(row, value.number, 50);
 	if (column->flags & JUDGE_MEMORY)
-		return memory >= DANGER_FROM ? TONE_DANGER : tone_of_use(row, memory, 25, 50);
+		return memory >= DANGER_FROM ? TONE_DANGER : tone_of_use(row, memory, 30);
 	if (!(column->flags & JUDGE_TIME))
 		return TONE_PLAIN;
 	return value.number >= DANGER_FROM
 		       ? TONE_DANGER
 		       : tone_of_use(row, value.number,
-				     assessment->job->state == STATE_COMPLETED ? 10 : 0, 50);
+				     assessment->job->state == STATE_COMPLETED ? 10 : 0);
 }

@@ -20,9 +20,9 @@ done < <(grep '^    jeff' <<<"$out")
 check_transcript() {
 	local command
 	assert_matches "$1 has examples" "$2" '^\$ jeff'
-	assert_equal "the examples of $1" "$2" "$(grep '^\$ ' <<<"$2" | while read -r command; do
+	assert_equal "the examples of $1" "$(grep '^\$ ' <<<"$2" | while read -r command; do
 		echo "$command" && bash -c "${command#\$ }"
-	done)"
+	done)" "$2"
 }
 
 page=$(sed 's/\\-/-/g; s/\\(aq/'\''/g' "$ROOT/man/jeff.1")

@@ -23,7 +23,7 @@ for width in 50 80 100 200; do
 	done
 done
 assert_matches 'a narrow table keeps what matters' "$(on_terminal 50 "$ALL" | plain | head -1)" '^JobID .*State .*CPUEff .*MemEff'
-assert_contains 'a wide one has bars' "$(on_terminal 200 '-t 1002')" '████'
+assert_contains 'a wide one has bars' "$(on_terminal 200 '-t 1002')" '━━━━━'
 assert_contains 'in ASCII if need be' "$(LC_ALL=C on_terminal 200 '-t 1002')" '####'
 assert_equal 'wide and combining characters line up' \
 	"$("$JEFF" -o JobName,AllocCPUS 1002 1003 1004 | head -4 | while read -r line; do wc -L <<<"$line"; done | sort -u | wc -l)" 1

@@ -24,7 +24,7 @@ export JEFF_CONF=$demo/jeff.conf
 (umask 077 && write_config "$JEFF_CONF" slurm_acct_db ClusterName=alpha)
 
 show "seff's report, then why the job ended and what to ask for" 5001
-show 'seff says 48% of memory, but the first node was nearly full' 5002
+show 'seff says 49% of memory, but the first node was nearly full' 5002
 show 'COMPLETED, and yet out of memory' 5003
 show 'An array of 96 tasks, as one' 5100
 show 'Several jobs' --table 5001,5002,5003,5004,5005
