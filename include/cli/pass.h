@@ -16,13 +16,23 @@ struct run {
 	struct error error;
 };
 
+/* For the trend of --watch. */
+struct load {
+	/* Of every job so far, so that one which ends takes nothing away. */
+	amount cpu_seconds;
+	/* What the running jobs hold now, and what they were given. */
+	amount memory;
+	amount allocated_cpus;
+	amount allocated_memory;
+};
+
 /* What a pass has seen. */
 struct pass {
 	size_t jobs;
 	size_t unfinished;
-	/* CPU seconds so far and memory held now by the running jobs, for the trend of --watch. */
-	amount running_cpu;
-	amount running_memory;
+	/* Runs that have just been requeued or resized, whose next row may be on its way. */
+	size_t continuing;
+	struct load load;
 	/* For each id as given, whether it named a job. */
 	bool *found;
 	size_t missing;

@@ -15,6 +15,8 @@ struct live_options {
 	bool nodes;
 };
 
+/* Whether Slurm's commands here speak to that cluster, as far as anyone can tell. */
+bool live_is_local(const struct settings *slurm, const char *cluster);
 /* Reads from `source`, which it does not own. Jobs keep their order. */
 bool live_read(struct source *source, const struct selection *selection,
 	       const struct live_options *options, struct sink *sink, struct error *error);

@@ -29,31 +29,50 @@ static bool is_named(const struct survey *survey, size_t node, const char *name)
 	return name && strcmp(hostlist_name(&survey->placement.names, node), name) == 0;
 }
 
-/* With one task a node, the extremes belong to known nodes; with two nodes, so does the rest. */
-static amount part_on_node(const struct survey *survey, const struct step *step, amount total,
-			   amount most, bool has_most)
-{
-	const size_t nodes = survey->placement.nodes.count;
+/* A step's figure, and the tasks that had the most and the least of it. */
+struct extremes {
+	struct spread spread;
+	const char *most_node;
+	const char *least_node;
+};
 
-	if (nodes == 1)
-		return total;
-	if (step_tasks(survey->job, step) != (amount)nodes)
+/* With one task a node, the extremes belong to known nodes, and so does the rest if one is left. */
+static amount part_on_node(const struct survey *survey, const struct step *step, size_t node,
+			   const struct extremes *extremes)
+{
+	const struct spread *const spread = &extremes->spread;
+	const size_t nodes = survey->placement.nodes.count;
+	const bool has_least = extremes->most_node && extremes->least_node &&
+			       strcmp(extremes->most_node, extremes->least_node) != 0;
+
+	if (step->live && !step->reported)
 		return UNKNOWN;
-	return has_most ? most : nodes == 2 ? total - most : UNKNOWN;
+	if (nodes == 1)
+		return spread->total;
+	if (step_tasks(survey->job, step) != (amount)nodes || !extremes->most_node)
+		return UNKNOWN;
+	if (is_named(survey, node, extremes->most_node))
+		return spread->most;
+	if (nodes == 2)
+		return not_negative(spread->total - spread->most);
+	if (has_least && is_named(survey, node, extremes->least_node))
+		return spread->least;
+	return has_least && nodes == 3 ? not_negative(spread->total - spread->most - spread->least)
+				       : UNKNOWN;
 }
 
 static void visit_memory(void *context, const struct step *step, int sign)
 {
 	struct survey *const survey = context;
 	const amount total = step_memory(survey->job, step);
+	const struct extremes memory = {
+		{total, step->memory.most, UNKNOWN}, step->max_rss_node, NULL};
 
 	placement_place(&survey->placement, step);
 	for (size_t i = 0; i < survey->placement.nodes.count; i++) {
 		const size_t node = survey->placement.nodes.items[i];
 		struct tally *const tally = &survey->tallies[node];
-		const amount most = step->max_rss_node ? step->memory.most : UNKNOWN;
-		const amount part = part_on_node(survey, step, total, most,
-						 is_named(survey, node, step->max_rss_node));
+		const amount part = part_on_node(survey, step, node, &memory);
 		tally->memory +=
 			sign * (step->id == STEP_EXTERN || (step->reported && !known(total))
 					? or_else(part, 0)
@@ -73,14 +92,21 @@ static void note_task(struct tally *tally, const char *which, const struct step 
 static void tally_cpu(struct survey *survey, const struct step *step, bool main_step)
 {
 	const amount total = step_cpu(survey->job, step);
+	/* The extremes are samples, which miss the end, so each task gets its part of what they
+	 * missed. */
+	const amount scale = total > 0 ? total / if_positive(step->sampled_cpu.total) : 1;
+	const struct extremes cpu = {
+		{total, step->sampled_cpu.most * scale, step->sampled_cpu.least * scale},
+		step->busiest_task_node,
+		step->idlest_task_node};
 
 	placement_place(&survey->placement, step);
 	for (size_t i = 0; i < survey->placement.nodes.count; i++) {
 		const size_t node = survey->placement.nodes.items[i];
 		struct tally *const tally = &survey->tallies[node];
 		const bool busiest = is_named(survey, node, step->busiest_task_node);
-		const amount most = step->busiest_task_node ? step->sampled_cpu.most : UNKNOWN;
-		const amount part = not_negative(part_on_node(survey, step, total, most, busiest));
+		const amount part =
+			total == 0 && step->reported ? 0 : part_on_node(survey, step, node, &cpu);
 		/* An extern step that did next to nothing need not be shared out. */
 		tally->cpu += step->id == STEP_EXTERN && !(total >= MICROSECONDS) ? or_else(part, 0)
 										  : part;
@@ -143,22 +169,47 @@ static void use_from_jobstats(const struct job *job, const struct jobstats_node 
 		use->note = NULL;
 }
 
-static void use_from_sample(const struct node_use *sample, struct node_use *use,
-			    struct arena *arena)
+static void add_note(struct node_use *use, const char *first, struct arena *arena)
 {
 	struct buffer note = {0};
 
+	buffer_add(&note, first);
+	if (use->note)
+		buffer_add_item(&note, "; ", use->note);
+	use->note = arena_copy(arena, note.bytes, note.length);
+	buffer_free(&note);
+}
+
+static const char *why_not_sampled(enum gap gap)
+{
+	if (gap == GAP_NOT_OWNER)
+		return "not sampled (Slurm shows running steps only to the job's owner and root)";
+	if (gap == GAP_OTHER_CLUSTER)
+		return "not sampled (the job is on another cluster)";
+	return gap == GAP_NO_ANSWER || gap == GAP_OUT_OF_DATE ? "not sampled (sstat gave no answer)"
+							      : NULL;
+}
+
+/* A sample is of this second. Without one, the steps may still tell the mean and the peak. */
+static void use_from_sample(const struct job *job, const struct node_use *sample,
+			    struct node_use *use, struct arena *arena)
+{
+	const char *const note = sample->note	       ? sample->note
+				 : known(sample->busy) ? NULL
+						       : why_not_sampled(job->gap);
+
 	use->allocated.cpus = or_else(sample->allocated.cpus, use->allocated.cpus);
 	use->allocated.memory = or_else(sample->allocated.memory, use->allocated.memory);
-	use->busy = sample->busy;
-	use->memory = sample->memory;
-	use->command = sample->command;
-	if (!known(sample->busy) && use->note)
-		buffer_add(&note, use->note);
-	if (sample->note)
-		buffer_add_item(&note, "; ", sample->note);
-	use->note = note.length ? arena_copy(arena, note.bytes, note.length) : NULL;
-	buffer_free(&note);
+	if (known(sample->busy)) {
+		use->busy = sample->busy;
+		use->memory = sample->memory;
+		use->command = sample->command;
+		use->note = NULL;
+	}
+	if (note)
+		add_note(use, note, arena);
+	if (!known(sample->busy) && known(use->busy))
+		add_note(use, "mean so far", arena);
 }
 
 static void survey_steps(struct survey *survey, struct node_use *uses, struct arena *arena)
@@ -192,15 +243,11 @@ static size_t find_summarised(const struct hostlist *names, struct jobstats_node
 	return position != HOSTLIST_NONE ? position : hostlist_find(names, node->name);
 }
 
-static void mark_idle(struct node_use *use, struct arena *arena)
+static bool is_idle(const struct node_use *use)
 {
-	struct buffer note = {0};
-
-	if (!(use->busy < IDLE_BELOW * use->allocated.cpus && use->busy < 0.5) || use->gpu_use > 0)
-		return;
-	buffer_printf(&note, "idle%s%s", use->note ? "; " : "", use->note ? use->note : "");
-	use->note = arena_copy(arena, note.bytes, note.length);
-	buffer_free(&note);
+	/* Where the node's share is unknown, it is at least one CPU. */
+	return use->busy < IDLE_BELOW * or_else(use->allocated.cpus, 1) && use->busy < 0.5 &&
+	       !(use->gpu_use > 0);
 }
 
 struct node_use *nodes_of(const struct assessment *assessment, struct arena *arena, size_t *count)
@@ -227,9 +274,13 @@ struct node_use *nodes_of(const struct assessment *assessment, struct arena *are
 			use_from_jobstats(job, &summary.items[i], &uses[node]);
 	}
 	for (size_t node = 0; node < *count; node++) {
-		if (job->sample_count == *count)
-			use_from_sample(&job->samples[node], &uses[node], arena);
-		mark_idle(&uses[node], arena);
+		if (state_is_unfinished(job->state))
+			use_from_sample(job,
+					job->sample_count == *count ? &job->samples[node]
+								    : &node_use_blank,
+					&uses[node], arena);
+		if (is_idle(&uses[node]))
+			add_note(&uses[node], "idle", arena);
 	}
 	jobstats_free(&summary);
 	placement_free(&survey.placement);

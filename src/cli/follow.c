@@ -1,125 +1,101 @@
 #include "cli/follow.h"
 
-#include "analysis/phrase.h"
 #include "base/clock.h"
+#include "cli/lag.h"
+#include "cli/screen.h"
 #include "cli/show.h"
+#include "cli/trend.h"
 #include "slurm/moment.h"
 
 /* A new job reaches the database within about five seconds, or later if slurmdbd is busy. */
 #define ARRIVAL_SECONDS 15.0
+#define FIRST_POLL 0.25
 #define LONGEST_POLL 5.0
 /* Each frame makes every node of the job take a sample. */
 #define SHORTEST_REFRESH 2.0
 
-enum { TREND_LENGTH = 30 };
+/*
+ * The database can show nothing unfinished too early: it lacks new jobs, tasks and runs for some
+ * seconds. Only then is the controller asked. `last_unfinished` is when one was last seen.
+ */
+static bool expects_more(struct run *run, const struct pass *pass, double *last_unfinished)
+{
+	const enum queue_news news =
+		pass->unfinished ? QUEUE_UNFINISHED
+				 : lag_ask_controller(run, &run->options.selection, NULL);
+
+	if (news == QUEUE_UNFINISHED)
+		*last_unfinished = clock_steady();
+	const double quiet = clock_steady() - *last_unfinished;
+	if (news == QUEUE_UNFINISHED || news == QUEUE_COMPLETING)
+		return quiet < JUST_ENDED_SECONDS;
+	if (news == QUEUE_SILENT && pass->continuing)
+		return true;
+	return news != QUEUE_ABSENT && pass->missing && quiet < ARRIVAL_SECONDS;
+}
 
 bool follow_wait(struct run *run, bool *ran_out)
 {
 	const struct selection unfiltered = selection_without_filters(&run->options.selection);
-	const double started = clock_steady();
-	double pause = 0.25;
+	const double deadline = clock_steady() + run->options.wait;
+	double last_unfinished = clock_steady();
+	double pause = FIRST_POLL;
 	struct pass pass;
 
 	for (;;) {
 		const bool read = pass_run(run, &unfiltered, NULL, 0, &pass);
-		const double waited = clock_steady() - started;
 		pass_free(&pass);
-		*ran_out = pass.unfinished > 0;
-		if (!read || waited >= run->options.wait ||
-		    (!pass.unfinished && (!pass.missing || waited > ARRIVAL_SECONDS)))
+		*ran_out = read && expects_more(run, &pass, &last_unfinished);
+		if (!*ran_out || clock_steady() >= deadline)
 			return read;
-		clock_sleep(smaller(pause, run->options.wait - waited));
+		clock_sleep(smaller(pause, deadline - clock_steady()));
 		pause = smaller(pause * 1.25, LONGEST_POLL);
 	}
 }
 
-struct series {
-	amount points[TREND_LENGTH];
-	size_t count;
-};
-
-struct trend {
-	struct series busy;
-	struct series memory;
-	amount last_cpu;
-	double last_time;
-};
-
-static void add_point(struct series *series, amount point)
+static void add_footer(struct run *run, const struct trend *trend, bool in_place)
 {
-	if (!known(point))
-		return;
-	if (series->count == TREND_LENGTH)
-		memmove(series->points, series->points + 1,
-			--series->count * sizeof *series->points);
-	series->points[series->count++] = point;
+	struct buffer footer = {0};
+
+	if (run->options.style.format == FORMAT_TABLE) {
+		trend_add(&footer, trend);
+		moment_add(&footer, clock_now(), "Watching: at %H:%M:%S; Ctrl-C stops\n");
+		buffer_add(&footer, in_place ? "" : "\n");
+	}
+	if (in_place)
+		screen_crop(&run->output, buffer_text(&footer));
+	buffer_add(&run->output.text, buffer_text(&footer));
+	buffer_free(&footer);
 }
 
-static void write_series(const struct series *series, const char *label, const char *latest,
-			 struct buffer *out)
+/* A job that is not there yet, or has no advice yet, may have both in a later frame. */
+static bool can_go_on(const struct error *error)
 {
-	static const char *const levels[2][8] = {{"_", ".", "-", "-", "=", "=", "#", "#"},
-						 {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}};
-	amount highest = 0;
-
-	if (!series->count)
-		return;
-	for (size_t i = 0; i < series->count; i++)
-		highest = larger(highest, series->points[i]);
-	buffer_add(out, label);
-	for (size_t i = 0; i < series->count; i++)
-		buffer_add(out, levels[output_has_unicode()]
-				      [(size_t)(or_else(percent_of(series->points[i], highest), 0) *
-						0.0799)]);
-	phrase(out, latest, series->points[series->count - 1]);
-}
-
-static void write_trend(struct trend *trend, const struct pass *pass, struct buffer *out)
-{
-	const double now = clock_steady();
-
-	add_point(&trend->busy,
-		  not_negative(pass->running_cpu - trend->last_cpu) / (now - trend->last_time));
-	add_point(&trend->memory, pass->running_memory);
-	trend->last_cpu = pass->running_cpu;
-	trend->last_time = now;
-	write_series(&trend->busy, "CPU trend:    ", " {x} busy\n", out);
-	write_series(&trend->memory, "Memory trend: ", " {size}\n", out);
-	moment_add(out, clock_now(), "Watching: at %H:%M:%S; Ctrl-C stops\n");
-}
-
-/* A frame taller than the screen would scroll, so its end is left out. */
-static void crop(struct output *output, size_t lines_kept_free)
-{
-	size_t lines = lines_kept_free;
-
-	for (size_t i = 0; output->height && i < output->text.length; i++)
-		if (output->text.bytes[i] == '\n' && ++lines >= output->height)
-			output->text.length = i + 1;
+	return error->status == STATUS_NOTHING || error->status == STATUS_NOT_FOUND;
 }
 
 bool follow_watch(struct run *run, struct pass *pass)
 {
 	struct output *const output = &run->output;
-	const double started = clock_steady();
-	struct trend trend = {.last_cpu = UNKNOWN};
+	double last_unfinished = clock_steady();
+	struct trend trend = {0};
 
 	output->held = true;
 	for (;; pass_free(pass)) {
 		const double frame_started = clock_steady();
-		buffer_add(&output->text, !output->written	    ? ""
-					  : output->terminal	    ? "\033[H\033[J"
-					  : run->options.wants_rows ? ""
-								    : "\n");
+		const bool in_place = screen_measure(output);
 		const bool shown = show_once(run, pass);
-		const bool arriving = pass->missing && clock_steady() - started < ARRIVAL_SECONDS;
-		if ((!shown && run->error.status != STATUS_NOTHING &&
-		     run->error.status != STATUS_NOT_FOUND) ||
-		    (!pass->unfinished && !arriving))
+		if (!shown && !can_go_on(&run->error))
+			return false;
+		if (!expects_more(run, pass, &last_unfinished)) {
+			if (in_place && output->written)
+				screen_replace(output);
 			return shown;
-		crop(output, 4);
-		if (run->options.style.format == FORMAT_TABLE)
-			write_trend(&trend, pass, &output->text);
+		}
+		trend_note(&trend, &pass->load, clock_steady());
+		add_footer(run, &trend, in_place);
+		if (in_place)
+			screen_replace(output);
 		if (!output_flush(output))
 			return true;
 		const double took = clock_steady() - frame_started;

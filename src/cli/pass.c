@@ -4,12 +4,12 @@
 
 #include "analysis/steps.h"
 #include "base/clock.h"
+#include "cli/lag.h"
 #include "cli/say.h"
 #include "source/live.h"
 
-/* How long a job's last records are waited for, and how recent its end must be for that. */
-#define SETTLE_SECONDS 5.0
-#define JUST_ENDED_SECONDS 90.0
+#define FIRST_PAUSE 0.05
+#define LONGEST_PAUSE 0.8
 
 /* The sink in front of the view. */
 struct gate {
@@ -22,9 +22,8 @@ struct gate {
 	const struct job *job;
 	const struct job_id *only_id;
 	size_t id_count;
-	/* While this is in the future, a job whose records are still arriving starts the pass
-	 * again. */
-	double settle_until;
+	/* If this is known, a job whose records are still arriving starts the pass again. */
+	amount started;
 	bool unsettled;
 	/* The jobs that the view has had: all of them, and those from before the pass started
 	 * again. */
@@ -32,28 +31,6 @@ struct gate {
 	struct numbers given_before;
 	bool view_is_full;
 };
-
-/* The controller queues its messages: a job's end can be stored before its steps', or its start. */
-static bool is_unsettled(const struct job *job, uint32_t needs)
-{
-	const amount age = clock_now() - job->end;
-
-	if (job->gap == GAP_OUT_OF_DATE)
-		return true;
-	if (!job->started || !(age < JUST_ENDED_SECONDS && age > -JUST_ENDED_SECONDS))
-		return false;
-	if (!job->partition ||
-	    (!job->step_count && (needs & NEED_STEPS) && age < 2 * SETTLE_SECONDS))
-		return true;
-	/* sacct does not say that a step is open, but gives it no exit code of its own or usage. */
-	for (size_t i = 0; i < job->step_count && !job->resized; i++) {
-		const struct step *const step = &job->steps[i];
-		if (step->open || (!step->reported && step->id != STEP_EXTERN &&
-				   step->ending.code == 0 && age < 2 * SETTLE_SECONDS))
-			return true;
-	}
-	return false;
-}
 
 static void note_found(void *context, const struct job_id *id)
 {
@@ -64,20 +41,25 @@ static void note_found(void *context, const struct job_id *id)
 		gate->pass->found[id->rank] = true;
 }
 
+static void add_load(struct load *load, const struct job *job)
+{
+	for (size_t i = 0; i < job->step_count; i++) {
+		load->cpu_seconds =
+			sum_known(load->cpu_seconds, step_cpu(job, &job->steps[i]) / MICROSECONDS);
+		load->memory = sum_known(load->memory, job->steps[i].present_memory);
+	}
+	if (job->started && state_is_unfinished(job->state)) {
+		load->allocated_cpus = sum_known(load->allocated_cpus, job->allocated.cpus);
+		load->allocated_memory = sum_known(load->allocated_memory, job->allocated.memory);
+	}
+}
+
 static void count(struct pass *pass, const struct job *job)
 {
 	pass->jobs++;
-	if (!state_is_unfinished(job->state) && job->state != STATE_REQUEUED &&
-	    job->state != STATE_RESIZING)
-		return;
-	pass->unfinished +=
-		state_is_unfinished(job->state) || clock_now() - job->end < JUST_ENDED_SECONDS;
-	for (size_t i = 0; state_is_unfinished(job->state) && i < job->step_count; i++) {
-		pass->running_cpu =
-			sum_known(pass->running_cpu, step_cpu(job, &job->steps[i]) / MICROSECONDS);
-		pass->running_memory =
-			sum_known(pass->running_memory, job->steps[i].present_memory);
-	}
+	pass->unfinished += state_is_unfinished(job->state);
+	pass->continuing += (job->state == STATE_REQUEUED || job->state == STATE_RESIZING) &&
+			    clock_now() - job->end < JUST_ENDED_SECONDS;
 }
 
 static bool give(struct gate *gate, const struct job *job)
@@ -94,10 +76,21 @@ static bool give(struct gate *gate, const struct job *job)
 		job = &task;
 	}
 	count(gate->pass, job);
+	if (known(gate->run->options.watch))
+		add_load(&gate->pass->load, job);
 	gate->view_is_full =
 		gate->view_is_full || (gate->view && !gate->view->add(gate->view, job));
 	/* With ids, the rest are still read, to learn which of them are missing. */
 	return !gate->run->output.failure && (!gate->view_is_full || gate->selection->ids.count);
+}
+
+static bool is_unsettled(const struct gate *gate, const struct job *job)
+{
+	const uint32_t own = gate->run->arguments.own_job;
+	const bool is_own = own != RANK_NONE && selection_rank(gate->selection, job) == own;
+
+	return clock_steady() - gate->started <
+	       lag_patience(job, gate->selection->terms.needs, is_own);
 }
 
 static bool take(struct sink *sink, const struct job *job)
@@ -106,11 +99,10 @@ static bool take(struct sink *sink, const struct job *job)
 	const uint64_t mark =
 		job->key ^ (uint64_t)job->id << 32 ^ (uint64_t)or_else(job->submit, 0);
 
-	if (gate->settle_until > 0) {
+	if (known(gate->started)) {
 		if (numbers_contain(&gate->given_before, mark))
 			return true;
-		gate->unsettled = is_unsettled(job, gate->selection->terms.needs) &&
-				  clock_steady() < gate->settle_until;
+		gate->unsettled = is_unsettled(gate, job);
 		if (gate->unsettled)
 			return false;
 		numbers_add(&gate->given, mark);
@@ -134,40 +126,48 @@ static bool take_pause(struct sink *sink)
 	return output_flush(output);
 }
 
-/* A job can run jeff on itself before the database has heard of it. */
-static bool must_start_again(struct gate *gate)
+static bool has_missing(const struct gate *gate)
 {
-	const uint32_t own = gate->run->arguments.own_job;
+	for (size_t i = 0; i < gate->selection->ids.count; i++)
+		if (!gate->pass->found[gate->selection->ids.items[i].rank])
+			return true;
+	return false;
+}
 
-	if (own != RANK_NONE && !gate->pass->found[own] && clock_steady() < gate->settle_until)
-		gate->unsettled = true;
-	return gate->unsettled;
+/* A new job is the controller's for seconds before the database hears of it. */
+static bool awaits_missing(const struct gate *gate)
+{
+	return clock_steady() - gate->started < DESCRIPTION_SECONDS && has_missing(gate) &&
+	       !selection_has_filters(gate->selection) && !gate->run->arguments.any_step &&
+	       lag_ask_controller(gate->run, gate->selection, gate->pass->found) > QUEUE_ABSENT;
 }
 
 static bool read_until_settled(struct gate *gate, unsigned flags)
 {
 	struct run *const run = gate->run;
 	const bool live = (flags & PASS_LIVE) && !run->options.paste.path;
+	const bool settles = live && gate->selection->ids.count;
 	const struct live_options options = {.slurm_settings = site_slurm_settings,
 					     .context = &run->site,
 					     .steps = live &&
 						      (gate->selection->terms.needs & NEED_STEPS),
-					     .reasons = live && (flags & PASS_REASONS),
+					     .reasons = live && ((flags & PASS_REASONS) || settles),
 					     .nodes = live && (flags & PASS_NODES)};
+	double pause = FIRST_PAUSE;
 
-	if (live && gate->selection->ids.count)
-		gate->settle_until = clock_steady() + SETTLE_SECONDS;
-	for (int tries = 1;; tries++) {
+	gate->started = settles ? clock_steady() : UNKNOWN;
+	for (;;) {
 		gate->unsettled = false;
 		if (!live_read(&run->site.source, gate->selection, &options, &gate->sink,
 			       &run->error))
 			return false;
-		if (!must_start_again(gate))
+		if (!gate->unsettled && !awaits_missing(gate))
 			return true;
 		for (; gate->given.count; gate->given.count--)
 			numbers_add(&gate->given_before, gate->given.items[gate->given.count - 1]);
 		numbers_sort(&gate->given_before);
-		clock_sleep(smaller(0.1 * tries, gate->settle_until - clock_steady()));
+		clock_sleep(pause);
+		pause = smaller(2 * pause, LONGEST_PAUSE);
 	}
 }
 
@@ -180,8 +180,7 @@ bool pass_run(struct run *run, const struct selection *selection, struct view *v
 		{take, take_pause}, .run = run, .selection = &needed, .view = view, .pass = pass};
 
 	*pass = (struct pass){
-		.running_cpu = UNKNOWN,
-		.running_memory = UNKNOWN,
+		.load = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN},
 		.found = alloc_zeroed(run->arguments.names.count, sizeof *pass->found)};
 	needed.terms.needs |= (view ? view->needs & NEED_EVERYTHING : 0) |
 			      (ranks ? NEED_PARTITION : 0) |

@@ -1,4 +1,5 @@
-/* load CPU_SECONDS MEM_MIB WALL_SECONDS: a job whose true usage is known.
+/* load CPU_SECONDS MEM_MIB WALL_SECONDS [SHARE]: a job whose true usage is known.
+ * It spends its CPU time first, at SHARE of one CPU.
  * Each argument may be a comma list indexed by task rank; the last entry repeats. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,15 +27,17 @@ static double seconds(clockid_t clock)
 
 int main(int argc, char **argv)
 {
-	if (argc != 4) {
-		fputs("usage: load CPU_SECONDS MEM_MIB WALL_SECONDS\n", stderr);
+	if (argc != 4 && argc != 5) {
+		fputs("usage: load CPU_SECONDS MEM_MIB WALL_SECONDS [SHARE]\n", stderr);
 		return 2;
 	}
 
-	const struct timespec nap = {.tv_nsec = 50000000};
+	const struct timespec nap = {.tv_nsec = 5000000};
 	double cpu = pick(argv[1]);
 	size_t bytes = (size_t)(pick(argv[2]) * MIB);
-	double end = seconds(CLOCK_MONOTONIC) + pick(argv[3]);
+	double share = argc == 5 ? pick(argv[4]) : 1;
+	double start = seconds(CLOCK_MONOTONIC);
+	double end = start + pick(argv[3]);
 	char *memory = malloc(bytes + 1);
 
 	if (!memory) {
@@ -46,11 +49,15 @@ int main(int argc, char **argv)
 		((volatile char *)memory)[i] = 1;
 	/* Reading this clock is a system call, so counting in between keeps the load in user time.
 	 */
-	while (seconds(CLOCK_PROCESS_CPUTIME_ID) < cpu)
-		for (volatile int i = 0; i < 1000000; i++)
-			continue;
+	for (double used; (used = seconds(CLOCK_PROCESS_CPUTIME_ID)) < cpu;) {
+		if (used > share * (seconds(CLOCK_MONOTONIC) - start))
+			nanosleep(&nap, NULL);
+		else
+			for (volatile int i = 0; i < 1000000; i++)
+				continue;
+	}
 	while (seconds(CLOCK_MONOTONIC) < end)
-		nanosleep(&nap, NULL);
+		nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
 	free(memory);
 	return 0;
 }

@@ -5,6 +5,12 @@
 #include "base/arena.h"
 #include "slurm/job.h"
 
+/* Whether the step should be running. From 25.05, extern has nothing of its own to measure. */
+static inline bool sstat_owes(const struct step *step)
+{
+	return step->open && !known(step->end) && step->id != STEP_EXTERN;
+}
+
 /* Fills in the jobs' open steps, or sets each job's gap. New steps and text go in `arena`. */
 void sstat_update(struct job *const *jobs, size_t count, struct arena *arena);
 /* The same for text that sstat -P printed with these columns; it is changed in place. */

@@ -1,17 +1,18 @@
 #include "source/live.h"
 
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/identity.h"
-#include "base/scan.h"
+#include "source/live/own_script.h"
 #include "source/live/probe.h"
+#include "source/live/queue.h"
 #include "source/live/sstat.h"
-#include "source/slurm_command.h"
 
 /* Jobs are held from the first unfinished one, so that one call serves many. */
-enum { HELD_LIMIT = 4000, ASKED_LIMIT = 800, SQUEUE_SECONDS = 2, BUDGET_SECONDS = 10 };
+enum { HELD_LIMIT = 4000, ASKED_LIMIT = 800, BUDGET_SECONDS = 10 };
 
 struct job_list {
 	struct job **items;
@@ -38,70 +39,45 @@ static bool is_running(const struct job *job)
 	return job->started && state_is_unfinished(job->state);
 }
 
+bool live_is_local(const struct settings *slurm, const char *cluster)
+{
+	const char *const local = slurm->text[SETTING_CLUSTER_NAME];
+
+	return !cluster || !local || strcasecmp(cluster, local) == 0;
+}
+
 /* Nodes answer only a job's owner, root and SlurmUser, and only for their own cluster. */
 static enum gap obstacle(const struct live *live, const struct job *job)
 {
-	char *const *const slurm = live->options->slurm_settings(live->options->context)->text;
+	const struct settings *const slurm = live->options->slurm_settings(live->options->context);
+	const char *const slurm_user = slurm->text[SETTING_SLURM_USER];
 	const uid_t caller = getuid();
 	uint32_t slurm_uid;
 
-	if (job->cluster && slurm[SETTING_CLUSTER_NAME] &&
-	    strcmp(job->cluster, slurm[SETTING_CLUSTER_NAME]) != 0)
+	if (!live_is_local(slurm, job->cluster))
 		return GAP_OTHER_CLUSTER;
-	if (is_running(job) && caller != 0 && job->uid != caller &&
-	    !(slurm[SETTING_SLURM_USER] &&
-	      identity_find_uid(slurm[SETTING_SLURM_USER], &slurm_uid) && slurm_uid == caller))
+	if (is_running(job) && caller != 0 && known(job->uid) && job->uid != caller &&
+	    !(slurm_user && identity_find_uid(slurm_user, &slurm_uid) && slurm_uid == caller))
 		return GAP_NOT_OWNER;
 	return live->waited > BUDGET_SECONDS ? GAP_NO_ANSWER : GAP_NONE;
-}
-
-/* Each line is "id|state|reason". */
-static void take_reason(struct live *live, const char *line)
-{
-	uint32_t id;
-
-	if (!scan_u32(&line, &id))
-		return;
-	for (size_t i = 0; i < live->pending.count; i++) {
-		struct job *const job = live->pending.items[i];
-		const char *reason = line;
-		if (job->id == id && scan_word(&reason, "|PD|"))
-			job->wait_reason = arena_text(&live->arena, reason);
-		else if (job->id == id && !job->task_range)
-			job->gap = GAP_OUT_OF_DATE;
-	}
-}
-
-static void ask_reasons(struct live *live)
-{
-	struct words arguments = {0};
-	struct words lines = {0};
-	struct buffer ids = {0};
-
-	for (size_t i = 0; i < live->pending.count; i++)
-		buffer_printf(&ids, "%s%u", i ? "," : "", live->pending.items[i]->id);
-	words_add_buffer(&arguments, &ids);
-	slurm_command_lines("squeue -h -t all -o %A|%t|%r -j", &arguments, SQUEUE_SECONDS, &lines);
-	for (size_t i = 0; i < lines.count; i++)
-		take_reason(live, lines.items[i]);
-	words_free(&lines);
-	words_free(&arguments);
 }
 
 static bool hand_on(struct live *live)
 {
 	const double started = clock_steady();
+	const struct job_list *const running = &live->running;
 
-	if (live->running.count)
-		sstat_update(live->running.items, live->running.count, &live->arena);
+	if (running->count)
+		sstat_update(running->items, running->count, &live->arena);
+	for (size_t i = 0; i < running->count; i++)
+		own_script_update(running->items[i]);
 	if (live->pending.count)
-		ask_reasons(live);
+		queue_add_reasons(live->pending.items, live->pending.count, &live->arena);
 	live->waited += clock_steady() - started;
+	if (running->count && live->options->nodes)
+		probe_nodes(running->items, running->count, &live->arena);
 	for (size_t i = 0; i < live->held.count; i++) {
 		struct job *const job = live->held.items[i];
-		if (!live->stopped && live->options->nodes && is_running(job) &&
-		    job->gap == GAP_NONE)
-			probe_nodes(job, &live->arena);
 		live->stopped = live->stopped || !live->next->take(live->next, job);
 		free(job);
 	}

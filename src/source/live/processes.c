@@ -1,69 +1,55 @@
 #include "source/live/processes.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/scan.h"
+#include "base/words.h"
 
 /* Fields of /proc/PID/stat, counted from the one after the command's name. */
-enum { USER_TICKS = 11, CHILD_SYSTEM_TICKS = 14, RESIDENT_PAGES = 21 };
+enum { PARENT = 1, USER = 11, SYSTEM, CHILD_USER, CHILD_SYSTEM, RESIDENT_PAGES = 21, FIELD_COUNT };
 /* USER_HZ, which is the same on every architecture that runs Slurm. */
-enum { TICKS_PER_SECOND = 100 };
+#define TICKS_PER_SECOND 100.0
+/* Parents are read at different moments, so a reused pid could make a circle of them. */
+enum { GENERATION_LIMIT = 200 };
 
-struct process {
-	uint64_t pid;
-	/* With those of the children that it has waited for, so that an exit loses nothing. */
-	amount ticks;
-	amount pages;
-	const char *command;
-};
-
+/* Every process of a node, in order of pid. */
 struct sample {
+	amount page_size;
 	amount uptime;
 	struct process *items;
 	size_t count;
 	size_t capacity;
 };
 
-void processes_add_command(struct buffer *out, const struct numbers *pids)
-{
-	buffer_add(out, "getconf PAGESIZE; cd /proc");
-	for (int pass = 0; pass < 2; pass++) {
-		buffer_add(out, pass ? "; sleep 1; cat uptime" : "; cat uptime");
-		for (size_t i = 0; i < pids->count; i++)
-			buffer_printf(out, " %ju/stat", (uintmax_t)pids->items[i]);
-	}
-}
+struct comparison {
+	const struct numbers *pids;
+	struct sample before;
+	struct sample after;
+};
 
-static bool read_process(char *line, struct process *process)
+bool process_parse(const char *line, struct process *process)
 {
+	const char *const name_end = strrchr(line, ')');
 	const char *at = line;
-	char *const name_end = strrchr(line, ')');
+	uint64_t fields[FIELD_COUNT] = {0};
 
-	*process = (struct process){0};
-	if (!scan_u64(&at, &process->pid) || !scan_word(&at, " (") || !name_end ||
-	    name_end[1] != ' ')
+	if (!scan_u64(&at, &process->pid) || !scan_word(&at, " (") || !name_end)
 		return false;
-	process->command = at;
-	*name_end = '\0';
-	at = name_end + 2;
-	for (int field = 0; at && field <= RESIDENT_PAGES; field++) {
-		uint64_t value = 0;
-		scan_u64(&at, &value);
-		if (field >= USER_TICKS && field <= CHILD_SYSTEM_TICKS)
-			process->ticks += (amount)value;
-		process->pages = (amount)value;
-		at = strchr(at, ' ');
-		at += at != NULL;
+	snprintf(process->command, sizeof process->command, "%.*s", (int)(name_end - at), at);
+	at = name_end + 1;
+	for (size_t i = 0; i < FIELD_COUNT; i++) {
+		if (!scan_char(&at, ' '))
+			return false;
+		scan_u64(&at, &fields[i]);
+		at += strcspn(at, " ");
 	}
-	return at != NULL;
-}
-
-static bool read_uptime(const char *line, amount *uptime)
-{
-	amount idle;
-
-	return strchr(line, '.') && scan_decimal(&line, uptime) && scan_char(&line, ' ') &&
-	       parse_decimal(line, &idle);
+	process->parent = fields[PARENT];
+	process->own_seconds = (amount)(fields[USER] + fields[SYSTEM]) / TICKS_PER_SECOND;
+	process->child_seconds =
+		(amount)(fields[CHILD_USER] + fields[CHILD_SYSTEM]) / TICKS_PER_SECOND;
+	process->pages = (amount)fields[RESIDENT_PAGES];
+	return *at == ' ';
 }
 
 static int compare_pids(const void *a, const void *b)
@@ -71,59 +57,114 @@ static int compare_pids(const void *a, const void *b)
 	return COMPARE(((const struct process *)a)->pid, ((const struct process *)b)->pid);
 }
 
-static void compare_samples(struct sample *before, const struct sample *after, amount page_size,
-			    struct node_use *node, struct arena *arena)
+/* Reads the lines after the next mark, up to the one after that. */
+static void read_sample(const struct words *lines, size_t *next, struct sample *sample)
 {
-	const struct process *top = NULL;
-	amount top_ticks = -1;
-	amount ticks = 0;
-	amount surviving_ticks = 0;
-	amount pages = 0;
-
-	if (before->count)
-		qsort(before->items, before->count, sizeof *before->items, compare_pids);
-	for (size_t i = 0; i < before->count; i++)
-		ticks -= before->items[i].ticks;
-	for (size_t i = 0; before->count && i < after->count; i++) {
-		const struct process *const now = &after->items[i];
-		const struct process *const then =
-			bsearch(now, before->items, before->count, sizeof *now, compare_pids);
-		const amount used = then ? now->ticks - then->ticks : 0;
-		ticks += now->ticks;
-		surviving_ticks += used;
-		pages += now->pages;
-		if (!starts_with(now->command, "slurmstepd") &&
-		    (used > top_ticks || (top && used == top_ticks && now->pages > top->pages))) {
-			top = now;
-			top_ticks = used;
-		}
+	*sample = (struct sample){.page_size = UNKNOWN, .uptime = UNKNOWN};
+	while (*next < lines->count && !strstr(lines->items[(*next)++], PROCESSES_MARK))
+		continue;
+	for (; *next < lines->count && strcmp(lines->items[*next], PROCESSES_MARK) != 0; ++*next) {
+		const char *line = lines->items[*next];
+		struct process process;
+		if (known(sample->uptime) && process_parse(line, &process))
+			*LIST_ADD(sample) = process;
+		else if (!known(sample->uptime))
+			scan_decimal(&line,
+				     strchr(line, ' ') ? &sample->uptime : &sample->page_size);
 	}
-	/* Below zero, a process has exited that none of the others waited for. */
-	node->busy = not_negative(ticks < 0 ? surviving_ticks : ticks) / TICKS_PER_SECOND /
-		     (after->uptime - before->uptime);
-	node->memory = pages * page_size;
-	node->command = top ? arena_text(arena, top->command) : NULL;
+	if (sample->count)
+		qsort(sample->items, sample->count, sizeof *sample->items, compare_pids);
 }
 
-bool processes_read(char *output, struct node_use *node, struct arena *arena)
+static const struct process *find(const struct sample *sample, uint64_t pid)
 {
-	struct sample samples[2] = {0};
-	amount page_size = UNKNOWN;
-	size_t taken = 0;
+	const struct process wanted = {.pid = pid};
 
-	for (char *line; (line = strsep(&output, "\n"));) {
-		struct process process;
-		if (taken < 2 && read_uptime(line, &samples[taken].uptime))
-			taken++;
-		else if (!taken)
-			parse_decimal(line, &page_size);
-		else if (read_process(line, &process))
-			*LIST_ADD(&samples[taken - 1]) = process;
+	return sample->count
+		       ? bsearch(&wanted, sample->items, sample->count, sizeof wanted, compare_pids)
+		       : NULL;
+}
+
+/* Programs start after Slurm has made its list, so descendants count too. */
+static bool is_of_job(const struct comparison *comparison, const struct sample *sample,
+		      const struct process *process)
+{
+	for (int i = 0; process && i < GENERATION_LIMIT; i++) {
+		if (numbers_contain(comparison->pids, process->pid))
+			return true;
+		process = find(sample, process->parent);
 	}
-	const bool whole = taken == 2 && samples[1].uptime > samples[0].uptime && samples[0].count;
-	if (whole)
-		compare_samples(&samples[0], &samples[1], page_size, node, arena);
-	free(samples[0].items);
-	free(samples[1].items);
+	return false;
+}
+
+/* When a process exits, all its time, not just this second's, passes to the ancestor that waits. */
+static amount inherited_seconds(const struct comparison *comparison)
+{
+	const struct sample *const before = &comparison->before;
+	amount seconds = 0;
+
+	for (size_t i = 0; i < before->count; i++) {
+		const struct process *const process = &before->items[i];
+		const struct process *heir = process;
+		for (int up = 0;
+		     heir && up < GENERATION_LIMIT && !find(&comparison->after, heir->pid); up++)
+			heir = find(before, heir->parent);
+		if (heir != process && is_of_job(comparison, before, heir))
+			seconds += process->own_seconds + process->child_seconds;
+	}
+	return seconds;
+}
+
+static bool compare_samples(const struct comparison *comparison, struct node_use *node,
+			    struct arena *arena)
+{
+	static const struct process unborn = {0};
+	const struct sample *const after = &comparison->after;
+	const struct process *top = NULL;
+	amount top_seconds = -1;
+	amount own = 0;
+	amount of_children = 0;
+	amount pages = 0;
+
+	for (size_t i = 0; i < after->count; i++) {
+		const struct process *const now = &after->items[i];
+		const struct process *then = find(&comparison->before, now->pid);
+		if (!is_of_job(comparison, after, now))
+			continue;
+		then = then ? then : &unborn;
+		const amount used = not_negative(now->own_seconds - then->own_seconds);
+		own += used;
+		of_children += now->child_seconds - then->child_seconds;
+		pages += now->pages;
+		if (!top || used > top_seconds ||
+		    (used == top_seconds && now->pages > top->pages)) {
+			top = now;
+			top_seconds = used;
+		}
+	}
+	if (!top)
+		return false;
+	node->busy = (own + not_negative(of_children - inherited_seconds(comparison))) /
+		     (after->uptime - comparison->before.uptime);
+	node->memory = pages * after->page_size;
+	node->command = arena_text(arena, top->command);
+	return true;
+}
+
+bool processes_read(const char *output, const struct numbers *pids, struct node_use *node,
+		    struct arena *arena)
+{
+	struct comparison comparison = {.pids = pids};
+	struct words lines = {0};
+	size_t next = 0;
+
+	words_split(&lines, output, "\n");
+	read_sample(&lines, &next, &comparison.before);
+	read_sample(&lines, &next, &comparison.after);
+	const bool whole = comparison.after.uptime > comparison.before.uptime &&
+			   compare_samples(&comparison, node, arena);
+	free(comparison.before.items);
+	free(comparison.after.items);
+	words_free(&lines);
 	return whole;
 }

@@ -1,28 +1,29 @@
 #include "source/live/sstat.h"
 
-#include <stdlib.h>
-
 #include "slurm/runs.h"
+#include "source/live/sstat_calls.h"
 #include "source/sacct/layout.h"
 #include "source/sacct/lines.h"
-#include "source/slurm_command.h"
 
 #define COLUMNS                                                                                    \
 	"JobID,NTasks,Nodelist,TRESUsageInTot,TRESUsageInMax,TRESUsageInMaxNode,"                  \
 	"TRESUsageInMaxTask,TRESUsageInMin,TRESUsageInMinNode,TRESUsageInAve,TRESUsageOutTot"
 
-enum { PATIENCE_SECONDS = 3, JOBS_PER_CALL = 100, CALLS_AT_ONCE = 8 };
-
+/* Every release of sstat names array tasks and components by their raw ids. */
 static struct job *find_job(const struct line_id *id, struct job *const *jobs, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
-		struct job *const job = jobs[i];
-		if (id->id ? id->id == job->id
-			   : id->array_id == job->array_id && id->array_task == job->array_task &&
-				     id->het_id == job->het_id && id->het_offset == job->het_offset)
-			return job;
-	}
+	for (size_t i = 0; i < count; i++)
+		if (id->id == jobs[i]->id)
+			return jobs[i];
 	return NULL;
+}
+
+/* A source that was not asked for detail leaves out the components of a step. */
+static bool is_line_of(const struct line_id *id, const struct step *step)
+{
+	return step->id == id->step && (step->het_component == id->het_component ||
+					(step->het_component == NOT_A_MEMBER && !step->live) ||
+					id->het_component == NOT_A_MEMBER);
 }
 
 /* The step, or a new one if the database has yet to hear of it; null if it has ended there. */
@@ -31,12 +32,13 @@ static struct step *find_step(struct job *job, const struct line_id *id, struct 
 	struct step fresh = step_blank;
 
 	for (size_t i = job->step_count; i--;)
-		if (job->steps[i].id == id->step)
+		if (is_line_of(id, &job->steps[i]))
 			return job->steps[i].open ? &job->steps[i] : NULL;
 	fresh.id = id->step;
+	fresh.het_component = id->het_component;
 	fresh.state = STATE_RUNNING;
 	fresh.open = true;
-	fresh.start = job->start;
+	fresh.start = step_spans_job(&fresh) ? job->start : job->start + job->elapsed;
 	const struct job before = *job;
 	job->steps = &fresh;
 	job->step_count = 1;
@@ -54,6 +56,8 @@ static void take_usage(struct cells *cells, struct step *step, struct arena *are
 	step->live = step->reported;
 	step->present_memory = step->memory.total;
 	step->tasks = or_else(step->tasks, answering);
+	/* With tasks missing, the figures are floors. */
+	step->reported &= !(answering < step->tasks);
 	if (!step->node_list && node_list)
 		step->node_list = arena_text(arena, node_list);
 	step->sampled_cpu.total = larger(step->sampled_cpu.total, step->sampled_cpu.most);
@@ -83,70 +87,41 @@ void sstat_apply(char *text, const char *columns, struct job *const *jobs, size_
 	layout_free(&layout);
 }
 
-/* sstat exits with 0 whatever happens, so only its words tell an ended step from a failure. */
-static enum gap gap_of(const struct job *job, struct child *sstat)
+static bool is_answered(const struct job *job)
 {
-	const char *const message = buffer_text(&sstat->message);
-	bool unanswered = !job->step_count;
-
-	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
-		unanswered |=
-			step->open && !step->live && !known(step->end) && step->id != STEP_EXTERN;
-	}
-	if (!unanswered)
-		return GAP_NONE;
-	if (strcasestr(message, "denied") || strstr(message, "Invalid user"))
-		return GAP_NOT_OWNER;
-	const bool ended = !*message || strstr(message, "no steps running") ||
-			   strstr(message, "Invalid job id");
-	return sstat->succeeded && ended ? GAP_OUT_OF_DATE : GAP_NO_ANSWER;
+	for (size_t i = 0; i < job->step_count; i++)
+		if (sstat_owes(&job->steps[i]) && !job->steps[i].live)
+			return false;
+	return job->step_count > 0;
 }
 
-static void start_call(struct child *call, struct job *const *jobs, size_t count)
+/* Keeps in `jobs` those that are worth asking about again, and returns how many. */
+static size_t ask(struct job **jobs, size_t count, enum sstat_division division,
+		  struct arena *arena)
 {
-	struct words arguments = {0};
-	struct buffer ids = {0};
-
-	for (size_t i = 0; i < count; i++)
-		buffer_printf(&ids, "%s%u", i ? "," : "", jobs[i]->id);
-	words_add_buffer(&arguments, &ids);
-	slurm_command_start(call, "sstat -a -P -n --noconvert -o " COLUMNS " -j", &arguments);
-	words_free(&arguments);
-}
-
-/* Spreads the jobs over calls that run together, and returns those whose call took too long. */
-static size_t ask(struct job **jobs, size_t count, size_t per_call, struct arena *arena)
-{
-	const size_t call_count = (count + per_call - 1) / per_call;
-	struct child *const calls = alloc_zeroed(call_count, sizeof *calls);
+	struct sstat_answer answer = sstat_ask("-o " COLUMNS, jobs, count, division);
 	size_t late = 0;
 
-	for (size_t first = 0; first < count; first += per_call)
-		start_call(&calls[first / per_call], jobs + first,
-			   count - first < per_call ? count - first : per_call);
-	child_collect(calls, call_count, PATIENCE_SECONDS);
-	for (size_t i = 0; i < call_count; i++)
-		if (calls[i].succeeded)
-			sstat_apply(buffer_text(&calls[i].output), COLUMNS, jobs, count, arena);
+	sstat_apply(buffer_text(&answer.text), COLUMNS, jobs, count, arena);
 	for (size_t i = 0; i < count; i++) {
-		jobs[i]->gap = gap_of(jobs[i], &calls[i / per_call]);
-		if (calls[i / per_call].timed_out)
-			jobs[late++] = jobs[i];
+		struct job *const job = jobs[i];
+		/* sstat passes over a step that has ended, and still exits with 0. */
+		job->gap = is_answered(job)				 ? GAP_NONE
+			   : numbers_contain(&answer.cut_short, job->id) ? GAP_NO_ANSWER
+									 : GAP_OUT_OF_DATE;
+		if (job->gap == GAP_NO_ANSWER && answer.timed_out)
+			jobs[late++] = job;
 	}
-	for (size_t i = 0; i < call_count; i++)
-		child_free(&calls[i]);
-	free(calls);
+	sstat_answer_free(&answer);
 	return late;
 }
 
-/* sstat asks one job after another, so a slow node holds up its call; that call is then split. */
 void sstat_update(struct job *const *jobs, size_t count, struct arena *arena)
 {
 	struct job **const waiting = arena_take(arena, count * sizeof(struct job *));
 
 	memcpy(waiting, jobs, count * sizeof(struct job *));
-	const size_t late = ask(waiting, count, JOBS_PER_CALL, arena);
+	const size_t late = ask(waiting, count, SSTAT_FEW_CALLS, arena);
 	if (late > 1)
-		ask(waiting, late, (late + CALLS_AT_ONCE - 1) / CALLS_AT_ONCE, arena);
+		ask(waiting, late, SSTAT_CALL_BY_NODE, arena);
 }

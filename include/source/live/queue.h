@@ -1,0 +1,24 @@
+/* What the controller knows of jobs, which the database learns only seconds later. */
+#ifndef JEFF_SOURCE_LIVE_QUEUE_H
+#define JEFF_SOURCE_LIVE_QUEUE_H
+
+#include "base/arena.h"
+#include "slurm/job.h"
+
+/* Of several jobs, the news that is latest in this list counts. */
+enum queue_news {
+	QUEUE_SILENT,
+	/* The controller has none of the jobs: they never were, or ended minutes ago. */
+	QUEUE_ABSENT,
+	QUEUE_ENDED,
+	/* Its processes are being stopped, after which it may yet be requeued. */
+	QUEUE_COMPLETING,
+	QUEUE_UNFINISHED,
+};
+
+/* `ids` are as squeue takes them, joined by commas. */
+enum queue_news queue_ask(const char *ids);
+/* Sets why each pending job waits, or its gap if it no longer does. Text goes in `arena`. */
+void queue_add_reasons(struct job *const *jobs, size_t count, struct arena *arena);
+
+#endif

@@ -1,0 +1,74 @@
+#include "cli/trend.h"
+
+#include "analysis/phrase.h"
+
+/* sstat gives whole seconds of CPU time, so a rate needs a span of several. */
+#define RATE_SECONDS 9.5
+
+enum { LEVELS = 8 };
+
+static amount busy_until(const struct trend *trend, const struct trend_point *now)
+{
+	const struct trend_point *from = NULL;
+
+	for (size_t i = trend->count; i-- && !(from && now->time - from->time >= RATE_SECONDS);)
+		if (known(trend->points[i].load.cpu_seconds))
+			from = &trend->points[i];
+	if (!from || now->load.cpu_seconds < from->load.cpu_seconds)
+		return UNKNOWN;
+	return (now->load.cpu_seconds - from->load.cpu_seconds) / (now->time - from->time);
+}
+
+void trend_note(struct trend *trend, const struct load *load, double time)
+{
+	struct trend_point now = {time, *load, UNKNOWN};
+
+	/* With no running step measured, the total stands still though the job may not. */
+	if (!known(load->memory))
+		now.load.cpu_seconds = UNKNOWN;
+	now.busy = busy_until(trend, &now);
+	if (trend->count == TREND_LENGTH)
+		memmove(trend->points, trend->points + 1, --trend->count * sizeof *trend->points);
+	trend->points[trend->count++] = now;
+}
+
+/* A full bar is the allocation, or the highest point if that is more. Unknown is a blank. */
+static void add_line(struct buffer *out, const char *label, const amount *values, size_t count,
+		     amount allocated, const char *latest)
+{
+	static const char *const bars[2][LEVELS] = {{"_", ".", "-", "-", "=", "=", "#", "#"},
+						    {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}};
+	amount full = allocated;
+	size_t first = 0;
+
+	while (first < count && !known(values[first]))
+		first++;
+	if (first == count)
+		return;
+	for (size_t i = first; i < count; i++)
+		full = larger(full, values[i]);
+	buffer_add(out, label);
+	for (size_t i = first; i < count; i++) {
+		const amount level = smaller(or_else(values[i] / full, 0) * LEVELS, LEVELS - 1);
+		buffer_add(out, known(values[i]) ? bars[output_has_unicode()][(size_t)level] : " ");
+	}
+	phrase(out, latest, values[count - 1], allocated);
+}
+
+void trend_add(struct buffer *out, const struct trend *trend)
+{
+	amount busy[TREND_LENGTH];
+	amount memory[TREND_LENGTH];
+
+	if (!trend->count)
+		return;
+	for (size_t i = 0; i < trend->count; i++) {
+		busy[i] = trend->points[i].busy;
+		memory[i] = trend->points[i].load.memory;
+	}
+	const struct load *const now = &trend->points[trend->count - 1].load;
+	add_line(out, "CPU trend:    ", busy, trend->count, now->allocated_cpus,
+		 " {x} of {n} busy\n");
+	add_line(out, "Memory trend: ", memory, trend->count, now->allocated_memory,
+		 known(now->allocated_memory) ? " {size} of {size}\n" : " {size}\n");
+}

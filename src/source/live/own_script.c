@@ -1,0 +1,61 @@
+#include "source/live/own_script.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/scan.h"
+#include "source/live/processes.h"
+
+static uint32_t number_in(const char *variable)
+{
+	const char *const value = getenv(variable);
+	uint32_t number;
+
+	return value && parse_u32(value, &number) ? number : 0;
+}
+
+static bool find_process(uint64_t pid, struct process *process)
+{
+	char path[40];
+	char line[1024] = {0};
+
+	snprintf(path, sizeof path, "/proc/%ju/stat", (uintmax_t)pid);
+	const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+	if (descriptor < 0)
+		return false;
+	const bool found = read(descriptor, line, sizeof line - 1) > 0;
+	close(descriptor);
+	return found && process_parse(line, process);
+}
+
+/* Of jeff's ancestors up to the script, with all that they waited for. */
+static amount seconds_up_to(uint32_t script)
+{
+	struct process process = {.parent = (uint64_t)getpid()};
+	amount seconds = 0;
+
+	while (find_process(process.parent, &process)) {
+		seconds += process.own_seconds + process.child_seconds;
+		if (process.pid == script)
+			return seconds;
+	}
+	return UNKNOWN;
+}
+
+void own_script_update(struct job *job)
+{
+	/* In a step, SLURM_TASK_PID is the task's and not the script's. */
+	if (job->id != number_in("SLURM_JOB_ID") || getenv("SLURM_STEP_ID"))
+		return;
+	for (size_t i = 0; i < job->step_count; i++) {
+		struct step *const step = &job->steps[i];
+		if (step->id == STEP_BATCH && step->live) {
+			const amount seconds = seconds_up_to(number_in("SLURM_TASK_PID"));
+			const amount cpu = larger(step->sampled_cpu.total,
+						  round_nearest(seconds * MICROSECONDS));
+			step->sampled_cpu = (struct spread){cpu, cpu, cpu};
+		}
+	}
+}

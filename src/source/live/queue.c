@@ -1,0 +1,95 @@
+#include "source/live/queue.h"
+
+#include "base/scan.h"
+#include "source/slurm_command.h"
+
+enum { PATIENCE_SECONDS = 2 };
+
+struct entry {
+	uint32_t id;
+	/* squeue's abbreviation, with a bar on each side. */
+	char state[8];
+	const char *reason;
+};
+
+/* A job that was requeued and held is pending in the database. */
+#define WAITING_STATES "|PD|RD|RF|RH|RQ|SE|"
+#define ENDED_STATES "|BF|CA|CD|DL|F|NF|OOM|PR|RV|TO|"
+
+/* False if the controller did not answer. Asked for one job only, squeue fails if there is none. */
+static bool list_jobs(const char *ids, struct words *lines)
+{
+	struct words arguments = {0};
+	struct child squeue;
+
+	words_add(&arguments, ids);
+	slurm_command_start(&squeue, "squeue -h -a -t all -o %A|%t|%r -j", &arguments);
+	child_collect(&squeue, 1, PATIENCE_SECONDS);
+	const bool answered =
+		squeue.succeeded || strstr(buffer_text(&squeue.message), "Invalid job id");
+	if (squeue.succeeded)
+		words_split(lines, buffer_text(&squeue.output), "\n");
+	child_free(&squeue);
+	words_free(&arguments);
+	return answered;
+}
+
+static bool read_entry(const char *line, struct entry *entry)
+{
+	*entry = (struct entry){0};
+	if (!scan_u32(&line, &entry->id) || *line != '|')
+		return false;
+	const size_t length = strcspn(line + 1, "|") + 2;
+	if (length >= sizeof entry->state || line[length - 1] != '|')
+		return false;
+	memcpy(entry->state, line, length);
+	entry->reason = line + length;
+	return true;
+}
+
+static enum queue_news news_of(const struct entry *entry)
+{
+	if (strcmp(entry->state, "|CG|") == 0)
+		return QUEUE_COMPLETING;
+	return strstr(ENDED_STATES, entry->state) ? QUEUE_ENDED : QUEUE_UNFINISHED;
+}
+
+enum queue_news queue_ask(const char *ids)
+{
+	struct words lines = {0};
+	enum queue_news news = list_jobs(ids, &lines) ? QUEUE_ABSENT : QUEUE_SILENT;
+	struct entry entry;
+
+	for (size_t i = 0; i < lines.count; i++)
+		if (read_entry(lines.items[i], &entry) && news_of(&entry) > news)
+			news = news_of(&entry);
+	words_free(&lines);
+	return news;
+}
+
+static void apply_entry(const struct entry *entry, struct job *job, struct arena *arena)
+{
+	if (!strstr(WAITING_STATES, entry->state))
+		job->gap = GAP_OUT_OF_DATE;
+	else if (*entry->reason)
+		job->wait_reason = arena_text(arena, entry->reason);
+}
+
+void queue_add_reasons(struct job *const *jobs, size_t count, struct arena *arena)
+{
+	struct buffer ids = {0};
+	struct words lines = {0};
+	struct entry entry;
+
+	for (size_t i = 0; i < count; i++)
+		buffer_printf(&ids, "%s%u", i ? "," : "", jobs[i]->id);
+	list_jobs(buffer_text(&ids), &lines);
+	for (size_t line = 0; line < lines.count; line++) {
+		const bool valid = read_entry(lines.items[line], &entry);
+		for (size_t i = 0; valid && i < count; i++)
+			if (jobs[i]->id == entry.id)
+				apply_entry(&entry, jobs[i], arena);
+	}
+	words_free(&lines);
+	buffer_free(&ids);
+}
