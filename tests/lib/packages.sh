@@ -29,6 +29,7 @@ lint           shellcheck                   shellcheck          ShellCheck      
 lint           groff                        groff-base          groff-base                 to check man pages
 slurm          ip                           iproute2            iproute                    to set up a private network
 slurm          ssh                          openssh-client      openssh-clients            to reach test nodes
+slurm          tmux                         tmux                tmux                       to see what a terminal shows
 slurm          so:libmariadb.so.3           libmariadb3         mariadb-connector-c        for slurmdbd
 slurm          so:libhwloc.so.15            libhwloc15          hwloc-libs                 for slurmd
 slurm          so:libnuma.so.1              libnuma1            numactl-libs               for slurmd

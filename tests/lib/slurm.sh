@@ -296,3 +296,34 @@ wait_ended() {
 	local job
 	for job; do retry job_stored "$job" || exit; done
 }
+
+# favour_jobs: after start_cluster, so that jobs of known load get their CPU time on a busy machine too.
+# A container may forbid real-time priority.
+favour_jobs() {
+	local name
+	for name in "${LAB_NODES[@]}" sshd; do
+		[ -z "${daemons[$name]:-}" ] || chrt -a --rr -p 1 "${daemons[$name]}" 2>/dev/null ||
+			renice -n -20 -p "${daemons[$name]}" >/dev/null
+	done
+}
+
+# use_jeff [Key=Value]...: jeff and seff, reading the lab's database, for every user and job.
+# shellcheck disable=SC2120 # the keys are optional
+use_jeff() {
+	write_config "$LAB/jeff.conf" slurm_acct_db "$@" || exit
+	ln -sf jeff "$LAB/bin/seff"
+	export JEFF_CONF=$LAB/jeff.conf PATH=$LAB/bin:$PATH
+}
+
+# spy_on COMMAND: the real one still runs, and each call adds a line to $LAB/work/COMMAND.calls.
+spy_on() {
+	install -m 666 /dev/null "$LAB/work/$1.calls"
+	printf '#!/bin/sh\necho "$*" >>%s\nexec /usr/bin/%s "$@"\n' "$LAB/work/$1.calls" "$1" >"$LAB/bin/$1"
+	chmod 755 "$LAB/bin/$1"
+}
+
+# calls_to COMMAND: how many there were since this was last asked.
+calls_to() { wc -l <"$LAB/work/$1.calls" && : >"$LAB/work/$1.calls"; }
+
+# step_holds JOB.STEP MIB: its largest task has got that far.
+step_holds() { (($(sstat -nP --noconvert -j "$1" -o MaxRSS | grep -m1 -x '[0-9]\+' || echo 0) >= $2 << 20)); }
