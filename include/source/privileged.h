@@ -4,6 +4,8 @@
 
 #include <sys/stat.h>
 
+#include "slurm/settings.h"
+#include "source/message.h"
 #include "source/source.h"
 
 /*
@@ -13,6 +15,9 @@
 bool privileged_start(int *reader, struct error *error);
 /* The rule for jeff-db.conf: a regular file of root's, which others cannot read or change. */
 bool privileged_trusts(const struct stat *file, struct error *error);
+/* Reads it by the reader's rules: MESSAGE_DONE, MESSAGE_FAILED or, unopened, MESSAGE_NO_DATABASE.
+ */
+enum message_kind privileged_read_settings(struct settings *settings, struct error *error);
 
 /* The other end. If the site has no database, its read fails with `*no_database` set. */
 struct source *privileged_client_open(int reader, bool *no_database);

@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 #include "source/database.h"
-#include "source/message.h"
 
 enum { SEND_AT = 128 * 1024 };
 
@@ -25,12 +24,11 @@ struct reply {
 	struct buffer unsent;
 };
 
-static bool send_reply(struct reply *reply)
+static void send_reply(struct reply *reply)
 {
 	if (!write_all(reply->socket, reply->unsent.bytes, reply->unsent.length))
 		_exit(STATUS_DONE);
 	reply->unsent.length = 0;
-	return true;
 }
 
 static bool reply_with_job(struct sink *sink, const struct job *job)
@@ -38,7 +36,9 @@ static bool reply_with_job(struct sink *sink, const struct job *job)
 	struct reply *const reply = (struct reply *)sink;
 
 	message_add_job(&reply->unsent, job);
-	return reply->unsent.length < SEND_AT || send_reply(reply);
+	if (reply->unsent.length >= SEND_AT)
+		send_reply(reply);
+	return true;
 }
 
 static bool reply_with_pause(struct sink *sink)
@@ -46,7 +46,8 @@ static bool reply_with_pause(struct sink *sink)
 	struct reply *const reply = (struct reply *)sink;
 
 	message_add(&reply->unsent, MESSAGE_PAUSE, NULL, 0);
-	return send_reply(reply);
+	send_reply(reply);
+	return true;
 }
 
 bool privileged_trusts(const struct stat *file, struct error *error)
@@ -62,8 +63,7 @@ bool privileged_trusts(const struct stat *file, struct error *error)
 	return true;
 }
 
-/* MESSAGE_DONE once the settings are read. */
-static enum message_kind load_settings(struct settings *settings, struct error *error)
+enum message_kind privileged_read_settings(struct settings *settings, struct error *error)
 {
 	const int descriptor = open(DATABASE_SETTINGS_PATH, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	struct stat file = {0};
@@ -88,7 +88,7 @@ static enum message_kind answer(const struct message *request, const void *body,
 
 	selection_init(&selection);
 	if (message_to_selection(body, request->length, &selection, error))
-		outcome = load_settings(&settings, error);
+		outcome = privileged_read_settings(&settings, error);
 	if (outcome == MESSAGE_DONE) {
 		settings_suggest_timeout(&settings, selection.terms.connect_seconds);
 		struct source *const database = database_open(&settings, getuid());
@@ -107,6 +107,9 @@ static bool shut_out_caller(void)
 	const int nowhere = open("/dev/null", O_RDWR);
 
 	signal(SIGPIPE, SIG_IGN);
+	/* Stopped by Ctrl-Z, it would keep a connection, and perhaps a query, open on the server.
+	 */
+	signal(SIGTSTP, SIG_IGN);
 	return prctl(PR_SET_DUMPABLE, 0) == 0 && setrlimit(RLIMIT_CORE, &(struct rlimit){0}) == 0 &&
 	       clearenv() == 0 && chdir("/") == 0 && dup2(nowhere, STDIN_FILENO) >= 0 &&
 	       dup2(nowhere, STDOUT_FILENO) >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;

@@ -88,6 +88,8 @@ static void survey_cluster(struct surveyor *surveyor, const struct cluster *clus
 	begin_table(surveyor, cluster->job_table, "");
 	rows_list_columns(JOB_TABLE, add_column, surveyor);
 	end_table(surveyor);
+	/* Rights that come from a role are not among the account's own. */
+	surveyor->survey->reads_whole_tables |= !surveyor->failed && can_select(surveyor, "*");
 	begin_table(surveyor, cluster->step_table, "");
 	rows_list_columns(STEP_TABLE, add_column, surveyor);
 	end_table(surveyor);

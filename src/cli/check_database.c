@@ -1,0 +1,128 @@
+/* The part of --check about the database: its clusters, the account and the grants. */
+#include "cli/check.h"
+#include "source/database.h"
+
+enum { CONNECTION_CAP = 20 };
+
+static void check_clusters(struct check *check, const struct database_survey *survey)
+{
+	const struct words *const chosen = &check->run->options.selection.lists[LIST_CLUSTERS];
+
+	for (size_t i = 0; i < survey->clusters.count; i++) {
+		const char *const name = survey->clusters.items[i];
+		check_report(check, GRADE_OK, "cluster %s runs Slurm %s%s", name,
+			     survey->releases.items[i],
+			     words_contain(chosen, name) || survey->clusters.count == 1
+				     ? ", and is the default"
+				     : "");
+	}
+	for (size_t i = 0; i < chosen->count; i++)
+		if (!words_contain(&survey->clusters, chosen->items[i]))
+			check_report(check, GRADE_PROBLEM,
+				     "the database has no cluster %s; set ClusterName",
+				     chosen->items[i]);
+	if (!chosen->count && survey->clusters.count != 1)
+		check_report(check, GRADE_WARNING,
+			     "there is no default cluster; set ClusterName, or users must give -M");
+}
+
+static void check_account(struct check *check, struct database_survey *survey)
+{
+	const char *const account = buffer_text(&survey->account);
+
+	check_report(check, GRADE_OK, "connected to %s as %s, %s TLS", buffer_text(&survey->server),
+		     account, survey->encrypted ? "with verified" : "without");
+	for (size_t i = 0; i < survey->unreadable.count; i++)
+		check_report(check, GRADE_PROBLEM,
+			     "the account lacks a grant on %s; apply the statements below",
+			     survey->unreadable.items[i]);
+	if (survey->can_write)
+		check_report(
+			check, GRADE_WARNING,
+			"the account can do more than SELECT; give jeff one of its own, as below");
+	else if (survey->reads_whole_tables)
+		check_report(
+			check, GRADE_WARNING,
+			"the account can read whole tables, job scripts among them; revoke that, "
+			"and grant only as below");
+	else if (!survey->unreadable.count)
+		check_report(check, GRADE_OK, "the account has the grants that jeff needs");
+	if (!survey->connections_capped && !survey->can_write)
+		check_report(check, GRADE_WARNING,
+			     "the account's connections are not capped, so users could crowd out "
+			     "slurmdbd");
+}
+
+static void write_grants(struct check *check, const struct database_survey *survey,
+			 const char *account, bool create)
+{
+	struct buffer *const out = &check->run->output.text;
+
+	buffer_add(out, "\n-- The grants for this release. Run 'jeff --check' again after a Slurm "
+			"upgrade or a new cluster.\n");
+	if (create)
+		buffer_printf(
+			out,
+			"-- First: CREATE USER %s IDENTIFIED BY 'a password of your choice';\n",
+			account);
+	for (size_t i = 0; i < survey->grants.count; i++)
+		buffer_printf(out, "%s TO %s;\n", survey->grants.items[i], account);
+	buffer_printf(out, "ALTER USER %s WITH MAX_USER_CONNECTIONS %d;\n", account,
+		      CONNECTION_CAP);
+}
+
+static void write_grants_for_new_account(struct check *check, const struct database_survey *survey,
+					 const char *user)
+{
+	struct buffer account = {0};
+
+	buffer_add_char(&account, '\'');
+	for (; *user; user++)
+		buffer_add_bytes(&account, (const char[]){*user, *user},
+				 *user == '\'' || *user == '\\' ? 2 : 1);
+	buffer_add(&account, "'@'%'");
+	write_grants(check, survey, buffer_text(&account), true);
+	buffer_free(&account);
+}
+
+/* An account that does not work yet cannot see the schema, but slurmdbd's own can. */
+static void suggest_grants(struct check *check, const struct settings *settings,
+			   struct database_survey *own)
+{
+	const char *const user = settings->text[SETTING_STORAGE_USER];
+	struct database_survey survey = {0};
+	struct error error;
+
+	if (!check->slurmdbd_read || !database_survey(&check->slurmdbd, &survey, &error))
+		check_report(
+			check, GRADE_NOTE,
+			"for the GRANT statements, run this where slurmdbd.conf can be read, or "
+			"with --config and slurmdbd's account");
+	else if (own->account.length)
+		write_grants(check, &survey, buffer_text(&own->account), false);
+	else
+		write_grants_for_new_account(check, &survey, user ? user : "jeff");
+	database_survey_free(&survey);
+}
+
+void check_database(struct check *check, const struct settings *settings)
+{
+	struct database_survey survey;
+	struct error error;
+	const bool surveyed = database_survey(settings, &survey, &error);
+
+	if (surveyed) {
+		check_account(check, &survey);
+		check_clusters(check, &survey);
+	} else {
+		check_report(check, GRADE_PROBLEM, "%s", error.text);
+	}
+	check_privacy(check, settings);
+	if (!surveyed)
+		suggest_grants(check, settings, &survey);
+	else if (survey.can_write)
+		write_grants_for_new_account(check, &survey, "jeff");
+	else
+		write_grants(check, &survey, buffer_text(&survey.account), false);
+	database_survey_free(&survey);
+}

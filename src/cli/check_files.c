@@ -1,0 +1,115 @@
+/* The part of --check about the program, its two files and their modes. */
+#include <errno.h>
+#include <grp.h>
+#include <sys/prctl.h>
+#include <sys/statvfs.h>
+
+#include "base/identity.h"
+#include "cli/check.h"
+#include "source/privileged.h"
+
+static bool has_database_keys(const struct settings *settings)
+{
+	for (enum setting key = SETTING_STORAGE_HOST; key < SETTING_COUNT; key++)
+		if (settings->text[key])
+			return true;
+	return false;
+}
+
+static void check_general_file(struct check *check)
+{
+	const struct site *const site = &check->run->site;
+	const char *const path = site->config ? site->config : SETTINGS_PATH;
+	struct stat file;
+
+	if (stat(path, &file) != 0)
+		check_report(check, GRADE_OK, "no %s, so the defaults apply", path);
+	else if (site->general.text[SETTING_STORAGE_PASS] && (file.st_mode & S_IROTH))
+		check_report(check, site->config ? GRADE_WARNING : GRADE_PROBLEM,
+			     "%s holds a password that everyone can read (mode %04o)", path,
+			     file.st_mode & 07777);
+	else if (!site->config && has_database_keys(&site->general))
+		check_report(check, GRADE_PROBLEM,
+			     "%s has database keys, which count only in %s; move them", path,
+			     DATABASE_SETTINGS_PATH);
+	else if (!site->config && !(file.st_mode & S_IROTH))
+		check_report(check, GRADE_PROBLEM,
+			     "%s has mode %04o, so users cannot read it; run 'chmod 0644' on it",
+			     path, file.st_mode & 07777);
+	else
+		check_report(check, GRADE_OK, "read %s (mode %04o)", path, file.st_mode & 07777);
+}
+
+static void check_database_file(struct check *check, const struct stat *file)
+{
+	const struct group *const group = getgrgid(file->st_gid);
+	struct settings settings = {0};
+	struct error error;
+
+	if (group && *group->gr_mem && (file->st_mode & S_IRGRP))
+		check_report(check, GRADE_WARNING,
+			     "the group %s has members, such as %s, who can read the password",
+			     group->gr_name, *group->gr_mem);
+	/* The reader's rules are stricter than those by which root reads the same file. */
+	if (privileged_trusts(file, &error) &&
+	    privileged_read_settings(&settings, &error) != MESSAGE_FAILED)
+		check_report(check, GRADE_OK, "%s is root:%s with mode %04o",
+			     DATABASE_SETTINGS_PATH, identity_group(file->st_gid),
+			     file->st_mode & 07777);
+	else
+		check_report(check, GRADE_PROBLEM, "%s", error.text);
+	settings_free(&settings);
+}
+
+static void check_program(struct check *check, const struct stat *secret)
+{
+	struct stat program = {0};
+	struct statvfs mount = {0};
+
+	stat("/proc/self/exe", &program);
+	statvfs("/proc/self/exe", &mount);
+	if (!JEFF_MYSQL)
+		check_report(check, GRADE_PROBLEM,
+			     "this jeff was built with MYSQL=no, so it cannot use that file; build "
+			     "it again");
+	else if (!(program.st_mode & S_ISGID))
+		check_report(
+			check, GRADE_WARNING,
+			"jeff is not setgid, so users who cannot read that file get sacct; run "
+			"'make install-setgid'");
+	else if (program.st_gid != secret->st_gid || !(secret->st_mode & S_IRGRP))
+		check_report(
+			check, GRADE_PROBLEM,
+			"jeff is setgid to %s, which cannot read that file; give it that group and "
+			"mode 0640",
+			identity_group(program.st_gid));
+	else if (program.st_uid != 0 || (program.st_mode & (S_IWGRP | S_IWOTH)))
+		check_report(check, GRADE_PROBLEM,
+			     "jeff can be changed by someone other than root; make it root's, with "
+			     "mode 2755");
+	else if ((mount.f_flag & ST_NOSUID) || prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) == 1)
+		check_report(
+			check, GRADE_WARNING,
+			"setgid is ignored here (a nosuid mount, or no_new_privs), so users get "
+			"sacct");
+	else
+		check_report(check, GRADE_OK, "jeff is setgid to %s",
+			     identity_group(program.st_gid));
+}
+
+void check_files(struct check *check)
+{
+	struct stat file;
+
+	check_general_file(check);
+	if (check->run->site.config)
+		return;
+	if (stat(DATABASE_SETTINGS_PATH, &file) != 0) {
+		check_report(check, GRADE_NOTE,
+			     "no %s (%s); 'man jeff.conf' says how to set up the database",
+			     DATABASE_SETTINGS_PATH, strerror(errno));
+		return;
+	}
+	check_database_file(check, &file);
+	check_program(check, &file);
+}
