@@ -41,6 +41,7 @@ deb            g++                          build-essential     gcc-c++         
 rpm            rpmbuild                     rpm                 rpm-build                  to build the RPM
 fuzz           clang                        clang               clang                      to build the fuzzers
 fuzz           clang:libclang_rt.fuzzer     libclang-rt-dev     compiler-rt                for libFuzzer
+git            git                          git                 git-core                   to install from a clone
 bench          hyperfine                    hyperfine           hyperfine                  to time commands
 bench          /usr/bin/time                time                time                       to measure peak memory
 '

@@ -84,7 +84,8 @@ static void survey_cluster(struct surveyor *surveyor, const struct cluster *clus
 {
 	words_add(&surveyor->survey->clusters, cluster->name);
 	words_add(&surveyor->survey->releases, release_name(cluster->release));
-	surveyor->release = cluster->release;
+	/* With no release to go by, a grant on a column that may not exist could fail. */
+	surveyor->release = cluster->release == RELEASE_UNKNOWN ? 0 : cluster->release;
 	begin_table(surveyor, cluster->job_table, "");
 	rows_list_columns(JOB_TABLE, add_column, surveyor);
 	end_table(surveyor);

@@ -1,0 +1,69 @@
+#!/bin/bash
+# Each way of installing gives a jeff that works without the checkout.
+"$(dirname "$0")/../lib/packages.sh" deb rpm git || exit
+# shellcheck source=tests/lib/slurm.sh
+. "$(dirname "$0")/../lib/slurm.sh"
+enter_lab "$@"
+# shellcheck source=tests/lib/site.sh
+. "$ROOT/tests/lib/site.sh"
+start_database ''
+load_recording 22.05 slurm_acct_db || exit
+write_config "$scratch/jeff.conf" slurm_acct_db
+expected=$(grep -m1 -A3 -x 'Job ID: 1002' "$RECORDINGS/22.05/seff.txt") || die "seff.txt has no job 1002"
+
+# works DESCRIPTION PROGRAM
+works() {
+	run as user1 "$2" 1002
+	assert_equal "$1" "$status$err $(head -n 4 <<<"$out")" "0 $expected"
+}
+
+leftovers() { find "$LAB/upper/usr" -name '*jeff*' ! -type c; }
+
+# Unoptimised builds take a third of the time.
+run env DEB_BUILD_OPTIONS='noopt noautodbgsym' make -C "$ROOT" deb BUILD="$scratch/build"
+assert_status "make deb" 0
+# dpkg's records name the host's groups, which the lab does not have.
+overlay /var/lib/dpkg /var/lib/dpkg && : >/var/lib/dpkg/statoverride || exit
+run dpkg --no-triggers --install "$scratch"/build/jeff_*.deb
+assert_status "the package installs" 0
+assert_equal "setgid to a group that it creates" "$(stat -c '%a %U:%G' /usr/bin/jeff)" '2755 root:jeff'
+install -m 640 -g jeff "$scratch/jeff.conf" "$DATABASE_FILE"
+works "the package's jeff reads the site's database" /usr/bin/jeff
+run dpkg --no-triggers --install "$scratch"/build/jeff_*.deb
+works "also after an upgrade" /usr/bin/jeff
+run dpkg --no-triggers --purge jeff
+assert_equal "purging leaves nothing" "$status$(leftovers)$(dpkg-statoverride --list)" 0
+assert_equal "but the site's configuration" "$(<"$DATABASE_FILE")" "$(<"$scratch/jeff.conf")"
+
+echo "optflags: $(uname -m) -O0" >~/.rpmrc
+run make -C "$ROOT" rpm BUILD="$scratch/build"
+assert_status "make rpm" 0
+groupdel jeff
+run rpm --dbpath "$scratch/rpmdb" --install --nodeps "$scratch"/build/jeff-*.rpm
+assert_status "the RPM installs" 0
+assert_equal "setgid to a group that it creates" "$(stat -c '%a %U:%G' /usr/bin/jeff)" '2755 root:jeff'
+chgrp jeff "$DATABASE_FILE"
+works "the RPM's jeff reads the site's database" /usr/bin/jeff
+run rpm --dbpath "$scratch/rpmdb" --erase --nodeps jeff
+assert_equal "erasing leaves nothing" "$status$(leftovers)" 0
+
+# from_source DIR: an ordinary user builds for a sysconfdir of their own, installs at home, and deletes the source.
+from_source() {
+	local home=$LAB/home/user1
+	install -D -o user1 "$scratch/jeff.conf" "$home/etc/jeff-db.conf"
+	chown -R user1 "$1"
+	run as user1 sh -c "cd $1 && make CFLAGS=-O0 prefix=$home/.local sysconfdir=$home/etc && make install prefix=$home/.local"
+	assert_status "a user builds and installs from the $1" 0
+	rm -rf "$1"
+	works "which keeps the build's sysconfdir" "$home/.local/bin/jeff"
+	rm -rf "$home/.local"
+}
+mkdir tarball && tar -xzf "$scratch"/build/jeff-*.tar.gz -C tarball --strip-components=1
+from_source tarball
+if [ -e "$ROOT/.git" ]; then
+	git config --global safe.directory '*'
+	git clone -q "file://$ROOT" clone
+	from_source clone
+else
+	skip "this is no git checkout, so there is nothing to clone"
+fi
