@@ -40,6 +40,10 @@ struct demand {
 	/* Some job has no figure to go by, so nothing may be lowered. */
 	bool frozen;
 	bool all_node_memory;
+	/* It was killed with all the memory of its nodes. */
+	bool outgrew_node;
+	/* One task is never all that an array's script serves, though a paste may show no more. */
+	bool lone_task;
 	bool memory_is_guess;
 	bool time_is_guess;
 	bool heterogeneous;
@@ -50,6 +54,8 @@ struct demand {
 
 void demand_of(const struct assessment *assessment, struct demand *demand);
 void demand_merge(struct demand *into, const struct demand *other);
+/* Takes back whatever was lowered. */
+void demand_keep_asked(struct demand *demand);
 
 /* Rounded up to what a person would type. */
 amount typable_size(amount bytes);

@@ -105,7 +105,10 @@ void advice_settle(const struct demand *demand, const struct policy *policy, boo
 		advice->options[key] = UNKNOWN;
 	if (!demand->grounded)
 		return;
-	choose_request(demand, policy, memory_is_stated, advice);
+	struct demand safe = *demand;
+	if (safe.lone_task)
+		demand_keep_asked(&safe);
+	choose_request(&safe, policy, memory_is_stated, advice);
 	if (!demand->heterogeneous)
 		choose_options(demand, memory_is_stated, advice);
 }

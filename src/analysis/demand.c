@@ -7,6 +7,7 @@
 #define LOWER_MEMORY_BELOW 0.6
 #define LOWER_TIME_BELOW 0.5
 /* Page cache fills an allocation to the brim, and the accounting can overshoot a little. */
+#define BRIM_FROM 95.0
 #define OVER_MEMORY_FROM 101.0
 #define TIGHT_TIME_FROM 90.0
 #define LEAST_MEMORY (50 * MIB)
@@ -15,8 +16,8 @@
 #define LEAST_MEMORY_IF_SPARSE (200 * MIB)
 /* A busy file system costs a short job as many minutes as a long one. */
 #define STALL (10 * MINUTE)
-/* Slurm stops a job a little after its limit. */
-#define OVERRUN (2 * MINUTE)
+/* Slurm stops a job a little after its limit, which is no reason to round up a whole unit. */
+#define OVERRUN 1.01
 
 struct rounding {
 	amount up_to;
@@ -203,15 +204,25 @@ static amount lowered_memory(const struct assessment *assessment, const struct d
 	return larger(larger(peak * assessment->policy->headroom, least), peaks->reserved_by_steps);
 }
 
+/* Cache would fill any request, so adding other steps to a full one would raise it for ever. */
+static bool overflowed(const struct usage *usage)
+{
+	return usage->node_memory_efficiency > OVER_MEMORY_FROM &&
+	       !(usage->memory_efficiency >= BRIM_FROM &&
+		 usage->memory_efficiency <= OVER_MEMORY_FROM);
+}
+
 static void size_memory(const struct assessment *assessment, struct demand *demand)
 {
 	const struct request *const asked = &demand->asked;
 	const amount full = assessment->usage.node_memory_efficiency;
 	const amount units = memory_units(assessment, demand->memory_per);
 	const amount lowered = typable_size(lowered_memory(assessment, demand, units) / units);
-	amount factor = full > OVER_MEMORY_FROM ? full / 100 * assessment->policy->headroom : 1;
+	amount factor =
+		overflowed(&assessment->usage) ? full / 100 * assessment->policy->headroom : 1;
 
 	demand->memory_is_guess = ran_out_of_memory(assessment) && known(asked->memory);
+	demand->outgrew_node = demand->memory_is_guess && demand->all_node_memory;
 	if (demand->memory_is_guess)
 		factor = larger(factor, 2);
 	if (factor > 1 && !demand->all_node_memory) {
@@ -257,8 +268,8 @@ static amount size_time(const struct assessment *assessment, amount cpus)
 			   assessment->usage.time_efficiency >= TIGHT_TIME_FROM;
 
 	if (job->state == STATE_TIMEOUT)
-		return typable_time(2 *
-				    larger(elapsed - OVERRUN, isfinite(limit) ? limit : elapsed));
+		return typable_time(
+			2 * (isfinite(limit) && !(elapsed > limit * OVERRUN) ? limit : elapsed));
 	if (!known(elapsed))
 		return limit;
 	/* A run after a requeue may have done only what its checkpoint had left. */
@@ -313,6 +324,7 @@ void demand_of(const struct assessment *assessment, struct demand *demand)
 		.memory_per = memory_form(assessment),
 		.all_node_memory = asked_all_memory(assessment),
 		.time_is_guess = job->state == STATE_TIMEOUT,
+		.lone_task = job->array_id != 0,
 		.heterogeneous = job->het_id != 0,
 	};
 	demand->asked = demand->same_cpus = asked_request(assessment, demand->memory_per);
@@ -337,8 +349,7 @@ static void merge_requests(struct request *into, const struct request *other)
 	into->time = larger(into->time, other->time);
 }
 
-/* A job that has not run has no allocation, and says only that nothing may go below the others'. */
-static void keep_asked(struct demand *demand)
+void demand_keep_asked(struct demand *demand)
 {
 	merge_requests(&demand->same_cpus, &demand->asked);
 	merge_requests(&demand->fewer_cpus, &demand->same_cpus);
@@ -350,18 +361,20 @@ void demand_merge(struct demand *into, const struct demand *other)
 		*into = other->jobs ? *other : *into;
 		return;
 	}
+	/* A job that has not run has no allocation, and says only that nothing may be lowered. */
 	const bool lacks_figure = known(into->same_cpus.memory) != known(other->same_cpus.memory) ||
 				  known(into->same_cpus.time) != known(other->same_cpus.time);
 	if (into->memory_per != other->memory_per && known(other->asked.memory))
 		into->memory_per = known(into->asked.memory) ? PER_UNKNOWN : other->memory_per;
 	into->jobs += other->jobs;
+	into->lone_task = false;
 	into->grounded |= other->grounded;
 	merge_requests(&into->asked, &other->asked);
 	merge_requests(&into->same_cpus, &other->same_cpus);
 	merge_requests(&into->fewer_cpus, &other->fewer_cpus);
 	into->frozen |= other->frozen || lacks_figure;
 	if (into->frozen)
-		keep_asked(into);
+		demand_keep_asked(into);
 	into->one_task &= other->one_task;
 	into->may_be_one_task &= other->may_be_one_task;
 	if (into->nodes != other->nodes ||
@@ -371,6 +384,7 @@ void demand_merge(struct demand *into, const struct demand *other)
 	into->memory_doubt = into->memory_doubt ? into->memory_doubt : other->memory_doubt;
 	into->all_node_memory |= other->all_node_memory;
 	into->memory_is_guess |= other->memory_is_guess;
+	into->outgrew_node |= other->outgrew_node;
 	into->time_is_guess |= other->time_is_guess;
 	into->heterogeneous |= other->heterogeneous;
 	into->several_partitions |= other->several_partitions ||

@@ -5,6 +5,7 @@
 #include "analysis/phrase.h"
 #include "analysis/steps.h"
 #include "analysis/symptoms.h"
+#include "base/scan.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "view/tones.h"
@@ -24,6 +25,16 @@ static void say_line(struct remarks *remarks, const char *label, const char *tex
 	buffer_add_char(remarks->out, '\n');
 }
 
+/* The width of a word, and of the word that it counts, as in "3 FAILED". */
+static size_t width_to_keep(const struct words *words, size_t i)
+{
+	const char *const word = words->items[i];
+	const bool counts = i + 1 < words->count && is_digit(word[strlen(word) - 1]) &&
+			    isalpha((unsigned char)*words->items[i + 1]);
+
+	return text_width(word) + (counts ? 1 + text_width(words->items[i + 1]) : 0);
+}
+
 /* A word that is longer than the line, such as a list of tasks, stays whole. */
 static void say_wrapped(struct remarks *remarks, const char *label, const char *text,
 			enum tone tone)
@@ -38,7 +49,8 @@ static void say_wrapped(struct remarks *remarks, const char *label, const char *
 	for (size_t i = 0; i < words.count; i++) {
 		const size_t width = text_width(words.items[i]);
 		/* Options are copied, so they are never parted. */
-		const bool wraps = i && *text != '-' && column + 1 + width > PAGE_WIDTH;
+		const bool wraps =
+			i && *text != '-' && column + 1 + width_to_keep(&words, i) > PAGE_WIDTH;
 		buffer_printf(remarks->out, "%s%s", wraps ? "\n  " : " ", words.items[i]);
 		column = (wraps ? 2 : column + 1) + width;
 	}
@@ -209,7 +221,8 @@ static void describe_request(const struct demand *demand, const struct advice *a
 		advice_add_options(out, advice);
 		return;
 	}
-	phrase(out, "for this component, {n} CPU{s}", next->cpus);
+	buffer_add(out, demand->jobs > 1 ? "to cover each of these, " : "for this component, ");
+	phrase(out, "{n} CPU{s}", next->cpus);
 	if (known(next->memory))
 		phrase(out, ", {size} per node", next->memory);
 	if (isfinite(next->time))
@@ -234,7 +247,7 @@ static void describe_guesses(const struct demand *demand, const struct advice *a
 static void describe_caps(const struct demand *demand, const struct advice *advice,
 			  struct buffer *out)
 {
-	if (advice->memory_capped || (demand->memory_is_guess && demand->all_node_memory))
+	if (advice->memory_capped || demand->outgrew_node)
 		buffer_add(out, "no node there has more memory to give, so try another partition "
 				"or more nodes");
 	if (advice->time_capped)

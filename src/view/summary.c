@@ -80,9 +80,9 @@ static void describe_findings(const struct distribution *distribution, struct bu
 	for (unsigned bit = 0; bit < FINDING_BITS; bit++) {
 		uint32_t set = UINT32_C(1) << bit;
 		if (distribution->findings[bit])
-			buffer_printf(out, "%s%s in %ju", out->length ? ", " : "",
-				      findings_next(&set)->code,
-				      (uintmax_t)distribution->findings[bit]);
+			buffer_printf(out, "%s%ju %s", out->length ? ", " : "",
+				      (uintmax_t)distribution->findings[bit],
+				      findings_next(&set)->code);
 	}
 }
 
@@ -248,6 +248,8 @@ static void describe_why_not_lower(const struct summary *summary, struct buffer 
 	else if (distribution->too_short)
 		phrase(out, "{n} ran for under {span}, too briefly to be sized by Slurm's samples",
 		       (amount)distribution->too_short, summary->policy.min_elapsed);
+	else if (distribution->demand.lone_task)
+		buffer_add(out, "one task is no ground for less, as its script serves others too");
 	else if (distribution->array && !summary->policy.whole_arrays)
 		buffer_add(out, "these are only some of the array's tasks");
 	else

@@ -15,6 +15,7 @@ invent 6+0
 invent 6+1
 invent 7_1 memory=16Gn held=1000 limit=36000
 invent 7_2 memory=16Gn held=5000 limit=36000
+invent 10_67 memory=16Gn held=1000 limit=36000
 echo '8|work||user1|PENDING|0:0|Unknown|Unknown|00:00:00|01:00:00|1|None assigned||1|4Gn|00:00:00|' >>"$INVENTED"
 echo '9|work||user1|COMPLETED|0:0|2024-01-01T00:00:00|2024-01-01T00:50:00|00:50:00|01:00:00|1|n01||1|4Gn|00:00:00|' >>"$INVENTED"
 
@@ -25,6 +26,7 @@ assert_equal "an unknown form leaves memory and CPUs alone" "$(invented --advise
 assert_contains "the report then says to replace the line" "$(invented 3)" "replace the script's memory line"
 assert_equal "a failed run lowers nothing" "$(invented --advise 5)" "--ntasks=1 --cpus-per-task=1 --mem=16G --time=10:00:00"
 assert_contains "advice on one task covers its array" "$(invented --advise 7_1)" "--mem=6G"
+assert_contains "a task pasted alone lowers nothing" "$(invented --advise 10)" "--mem=16G --time=10:00:00"
 
 for refusal in '4:use --patch' 6:heterogeneous '8:has not ended' '9:no usage'; do
 	run invented --advise "${refusal%%:*}"

@@ -69,10 +69,11 @@ run invented 5
 assert_contains "the first published case has its efficiency" "$out" "CPU Efficiency: 48.11%"
 assert_matches "and gets one CPU, more time and the same memory" "$out" 'Next time: --ntasks=1 --cpus-per-task=1 --mem=4G --time=01:[0-9]{2}:00'
 invent 6 state=TIMEOUT cpus=2 elapsed=1824 limit=1800 cpu=3516 held=3717
-assert_equal "the second gets only more time" "$(invented --advise 6)" "--mem=4G --time=01:00:00"
+assert_equal "the second gets only more time" "$(invented --advise 6)" "--mem=4G --time=01:15:00"
 
 invent 7 state=TIMEOUT elapsed=259150 limit=259140 cpu=2
 assert_contains "a limit is stated exactly" "$(invented 7)" "limit of 2 days 23 hours 59 minutes"
+assert_contains "a few seconds' overrun is not doubled" "$(invented --advise 7)" --time=6-00:00:00
 assert_contains "a timeout without work may be a hang" "$(invented 7)" "if it was stuck"
 invent 8 state=OUT_OF_MEMORY exit=0:125 held=100
 assert_contains "a killed job that shows little memory is doubted" "$(invented 8)" "missed the peak"

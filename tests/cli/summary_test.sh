@@ -38,6 +38,7 @@ run invented 20
 assert_narrow "a summary with failures"
 assert_equal "tasks by state" "$(line Tasks:)" "20 (15 COMPLETED, 3 FAILED, 1 TIMEOUT, 1 OUT_OF_MEMORY)"
 assert_equal "the failed ones are ready for sbatch" "$(line 'To run again:')" "--array=3-5,9,12"
+assert_contains "findings are counted" "$(line Findings:)" "1 out-of-memory, 1 timeout, 3 failed"
 assert_contains "what killed a task is doubled" "$(line 'Next time:')" "--mem=8G --time=02:00:00"
 
 forget_jobs

@@ -85,10 +85,11 @@ scenario() {
 	if [[ $3 == *raised* ]]; then
 		assert_contains "$1: the first run is killed" "$(jeff -nPo Findings "$job")" out-of-memory
 		follow "$1" advise "$2" "$3" db sacct db &
+		follow "$1" patch "$2" "$3" sacct db sacct
 	else
 		follow "$1" advise "$2" "$3" db sacct &
+		follow "$1" patch "$2" "$3" sacct db
 	fi
-	follow "$1" patch "$2" "$3" sacct db
 	wait
 }
 

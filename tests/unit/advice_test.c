@@ -313,6 +313,18 @@ static void work_between_samples_lowers_no_memory(void **state)
 	assert_amount(advise(&run, 1, &policy).next.memory, 16 * GIB);
 }
 
+static void only_a_true_overflow_raises_memory(void **state)
+{
+	struct run run;
+
+	(void)state;
+	run_example(&run);
+	run.steps[0].memory = (struct spread){16 * GIB, 16 * GIB, 16 * GIB};
+	assert_amount(advise(&run, 1, &policy).next.memory, 16 * GIB);
+	run.steps[0].memory = (struct spread){20 * GIB, 20 * GIB, 20 * GIB};
+	assert_amount(advise(&run, 1, &policy).next.memory, 28 * GIB);
+}
+
 static struct partition_limits small_partition(void *calls, const char *cluster,
 					       const char *partition)
 {
@@ -341,17 +353,20 @@ static void only_raised_advice_meets_the_partition(void **state)
 	assert_amount(advise(&run, 1, &rules).options[SBATCH_MEMORY_PER_CPU], 5 * GIB);
 }
 
+static void check_rounding(amount (*typable)(amount), uint64_t least, uint64_t most, amount by)
+{
+	for (uint64_t value = least; value < most; value += value / 100) {
+		const amount typed = typable((amount)value);
+		assert_true(typed >= (amount)value && typed <= (amount)value * by);
+		assert_amount(typable(typed), typed);
+	}
+}
+
 static void rounding_is_upward_and_settled(void **state)
 {
 	(void)state;
-	for (amount size = 50 * MIB; size < 4096 * GIB; size = round_down(size * 1.01)) {
-		const amount typed = typable_size(size);
-		assert_true(typed >= size && typed <= size * 1.34 && typable_size(typed) == typed);
-	}
-	for (amount time = 5 * MINUTE; time < 100 * DAY; time = round_down(time * 1.01)) {
-		const amount typed = typable_time(time);
-		assert_true(typed >= time && typed <= time * 1.25 && typable_time(typed) == typed);
-	}
+	check_rounding(typable_size, (uint64_t)(50 * MIB), (uint64_t)(4096 * GIB), 1.34);
+	check_rounding(typable_time, (uint64_t)(5 * MINUTE), (uint64_t)(100 * DAY), 1.25);
 }
 
 int main(void)
@@ -361,6 +376,7 @@ int main(void)
 		cmocka_unit_test(arrays_survive_and_converge),
 		cmocka_unit_test(a_narrow_step_keeps_its_share),
 		cmocka_unit_test(work_between_samples_lowers_no_memory),
+		cmocka_unit_test(only_a_true_overflow_raises_memory),
 		cmocka_unit_test(only_raised_advice_meets_the_partition),
 		cmocka_unit_test(rounding_is_upward_and_settled),
 	};
