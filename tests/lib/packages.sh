@@ -16,7 +16,7 @@ build          pc:json-c                    libjson-c-dev       json-c-devel    
 database,slurm mariadbd                     mariadb-server-core mariadb-server             to run a private database
 database,slurm mariadb                      mariadb-client-core mariadb                    to fill the private database
 test           pc:cmocka                    libcmocka-dev       libcmocka-devel            for unit tests
-test           jq                           jq                  jq                         to check JSON
+test,slurm     jq                           jq                  jq                         to check JSON
 test           openssl                      openssl             openssl                    to make TLS certificates
 test           script                       bsdutils            /usr/bin/script            to test on a terminal
 test           cmp                          diffutils           diffutils                  to compare output

@@ -111,7 +111,8 @@ spy_on sacct
 spy_on squeue
 run as user1 jeff --source=sacct 1001
 assert_status "an earlier job is found" 0
-assert_equal "it is read once" "$(calls_to sacct) $(calls_to squeue)" "1 0"
+assert_at_most "it is read once, after sacct has refused the fields that it lacks" "$(calls_to sacct)" 2
+assert_equal "the controller is left alone" "$(calls_to squeue)" 0
 run as user1 jeff 999999
 assert_status "a job that never was" 2
 assert_equal "the controller is asked about it once" "$(calls_to squeue)" 1
