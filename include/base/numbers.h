@@ -15,6 +15,8 @@ struct numbers {
 void numbers_add(struct numbers *numbers, uint64_t number);
 /* Sorts, and drops repeats. */
 void numbers_sort(struct numbers *numbers);
+/* Adds `more` to a sorted list, and keeps it so. */
+void numbers_merge(struct numbers *numbers, const struct numbers *more);
 /* The list must be sorted. */
 bool numbers_contain(const struct numbers *numbers, uint64_t number);
 void numbers_free(struct numbers *numbers);

@@ -28,6 +28,14 @@ void numbers_sort(struct numbers *numbers)
 	numbers->count = kept;
 }
 
+void numbers_merge(struct numbers *numbers, const struct numbers *more)
+{
+	for (size_t i = 0; i < more->count; i++)
+		numbers_add(numbers, more->items[i]);
+	if (more->count)
+		numbers_sort(numbers);
+}
+
 bool numbers_contain(const struct numbers *numbers, uint64_t number)
 {
 	return numbers->count &&

@@ -14,6 +14,8 @@ LAST_RUN='not exists (select 1 from alpha_job_table n where n.id_job = j.id_job 
 
 stored() { sql many -e "select id_job from alpha_job_table j where $1" | sort -n | cksum; }
 listed() { "$JEFF" -nP -o JobIDRaw "$@" | sort -n | cksum; }
+tasks_listed() { "$JEFF" -nP -o JobID 1002 | cut -d_ -f2 | cksum; }
+tasks_stored() { sql many -e 'select distinct id_array_task from alpha_job_table where id_array_job = 1002 order by 1' | cksum; }
 connections() { sql -e "select count(*) from information_schema.processlist where user = '$DB_USER'"; }
 
 # Each plan, as the server explains the queries that jeff really sent.
@@ -49,8 +51,7 @@ for shape in even:22.05 bursty:26.05; do
 		done | sort -n | cksum)" "$(stored "$IN_YEAR and $LAST_RUN")"
 	assert_equal "$shape: every step" "$("$JEFF" -aDnP "${YEAR[@]}" -o NSteps | awk '{ sum += $1 } END { print sum }')" \
 		"$(sql many -e "select count(*) from alpha_job_table j join alpha_step_table s using (job_db_inx) where j.$IN_YEAR")"
-	assert_equal "$shape: a large array, by number" "$("$JEFF" -nP -o JobID 1002 | cut -d_ -f2 | cksum)" \
-		"$(sql many -e 'select distinct id_array_task from alpha_job_table where id_array_job = 1002 order by 1' | cksum)"
+	assert_equal "$shape: a large array, by number" "$(tasks_listed)" "$(tasks_stored)"
 	sql many -e "select distinct id_job from alpha_job_table where id_array_job = 0 and $IN_YEAR order by crc32(id_job) limit 3000" >"$scratch/ids"
 	assert_equal "$shape: many ids, in the order given" "$("$JEFF" -nP -o JobID - <"$scratch/ids" | cksum)" "$(cksum <"$scratch/ids")"
 	assert_equal "$shape: the same figures by id and by window" "$("$JEFF" -nP - <"$scratch/ids" | sort)" \
@@ -64,20 +65,8 @@ for shape in even:22.05 bursty:26.05; do
 	check_plans - --table <"$scratch/ids"
 done
 
-# The array grows past 10,000 tasks, among them later runs of requeued jobs, and one task comes far too early.
-sql many -e "set @first = (select min(id_job) from alpha_job_table where id_job > 1002 and id_array_job = 0), @task = 9999;
-	update alpha_job_table j set id_array_job = 1002, id_array_task = (@task := @task + 1)
-		where id_job >= @first and id_array_job = 0 and state = 3 order by job_db_inx limit 3000;
-	update alpha_job_table set id_array_task = 20000 where id_array_job = 1002 and id_array_task = 7"
-tasks_in_order() {
-	assert_equal "$1" "$("$JEFF" -nP -o JobID 1002 | cut -d_ -f2 | cksum)" \
-		"$(sql many -e 'select distinct id_array_task from alpha_job_table where id_array_job = 1002 order by 1' | cksum)"
-}
-sql many -e 'update alpha_job_table set id_array_task = id_array_task ^ 1023 where id_array_job = 1002 and id_array_task between 2048 and 8191'
-tasks_in_order 'an array of over 10,000 tasks that were stored roughly in order'
-check_plans 1002 --table
 sql many -e 'update alpha_job_table set id_array_task = id_array_task * 7919 % 100003 where id_array_job = 1002'
-tasks_in_order 'and in no order'
+assert_equal 'tasks that were stored in no order' "$(tasks_listed)" "$(tasks_stored)"
 
 sql many -e "update alpha_job_table set time_end = 1780000000, time_eligible = 1770000000 where state = 3 and id_job % 4 = 0"
 assert_equal 'thousands of jobs that end in one second' "$(listed -a "${YEAR[@]}")" "$(stored "$IN_YEAR and $LAST_RUN")"

@@ -3,7 +3,7 @@
 #define JEFF_SOURCE_DATABASE_NAMED_H
 
 #include "slurm/lineup.h"
-#include "source/database/window.h"
+#include "source/database/page.h"
 
 /* A zeroed struct is at the first id. */
 struct named_plan {
@@ -13,8 +13,6 @@ struct named_plan {
 	/* The batch's rows in order, and how many have been fetched. */
 	struct lineup lineup;
 	size_t fetched;
-	/* Or else the batch is one large array, which is walked. */
-	struct window_plan array;
 	bool finished;
 };
 

@@ -4,7 +4,6 @@
 
 #include "base/arena.h"
 #include "source/database/catalog.h"
-#include "source/database/walk.h"
 
 enum { PAGE_JOBS = 1998, PAGE_STEPS = 16000 };
 
@@ -21,8 +20,9 @@ struct page {
 		size_t capacity;
 	} steps;
 	struct arena arena;
-	/* Its jobs are tasks of one array, and only roughly in order. */
-	bool rough;
+	/* If not 0: a range of keys in which most of the table's rows are the page's. */
+	uint64_t dense_first;
+	uint64_t dense_last;
 };
 
 /* What all the queries for one cluster share. */
@@ -38,22 +38,18 @@ struct fetch {
 
 enum fetched { FETCH_FAILED, FETCH_DONE, FETCH_TOO_MANY_STEPS };
 
-/*
- * Appends the rows of the walk's page, if there is a walk, that meet `condition` and that the
- * caller may see. Every job that leaves the database comes through here.
+/* Each appends rows that the caller may see. Every job that leaves the database comes through them.
  */
-bool page_load_jobs(struct page *page, const struct fetch *fetch, uint32_t needs,
-		    const struct walk *walk, const char *condition);
-/* The same for the rows whose `column` has one of `values`. */
-bool page_load_jobs_in(struct page *page, const struct fetch *fetch, uint32_t needs,
-		       const char *column, const struct numbers *values);
-/* By id, and then oldest first. */
-void page_sort_rows(struct page *page);
+bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
+		   const struct numbers *ids);
+/* The rows with these sorted keys that meet `condition`, which may be empty. */
+bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
+		    const struct numbers *keys, const char *condition);
 /*
- * Fetches the steps, and turns the rows into the runs that the selection wants. Naming the walk
- * from which most of the jobs came is faster. With too many steps, it lowers the page size.
+ * Fetches the steps, and turns the rows into the runs that the selection wants. With too many
+ * steps, it empties the page and lowers the page size.
  */
-enum fetched page_finish(struct page *page, struct fetch *fetch, const struct walk *walk);
+enum fetched page_finish(struct page *page, struct fetch *fetch);
 void page_clear(struct page *page);
 void page_free(struct page *page);
 

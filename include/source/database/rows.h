@@ -39,7 +39,8 @@ void rows_list_columns(enum table table, void (*visit)(void *, const char *, uns
 uint64_t rows_association(const struct row_shape *shape, const char *const *cells);
 /* Leaves out the names that come from the association and from passwd. */
 void rows_read_job(const struct row_shape *shape, const char *const *cells, struct job *job);
-uint64_t rows_step_key(const char *const *cells);
+/* The job's key, which comes first in the rows of both tables. */
+uint64_t rows_key(const char *const *cells);
 void rows_read_step(const struct row_shape *shape, const char *const *cells, struct step *step);
 
 #endif

@@ -11,7 +11,6 @@
 #include "base/identity.h"
 #include "source/database/named.h"
 #include "source/database/privacy.h"
-#include "source/database/reorder.h"
 #include "source/database/window.h"
 
 /* A reader that takes longer over a page, such as a pager, does not keep the connection. */
@@ -32,7 +31,6 @@ struct scan {
 	size_t next_cluster;
 	struct named_plan named;
 	struct window_plan window;
-	struct reorder reorder;
 	bool failed;
 	/* The page being fetched, and the signal that the one before it has been read. */
 	struct page *ahead;
@@ -82,27 +80,15 @@ static void *fetch_ahead(void *context)
 	return NULL;
 }
 
-/* Whether the page has more tasks of the array that is being held back. */
-static bool reorder_continues(const struct reorder *reorder, const struct page *page)
+static bool deliver(struct page *page, uint32_t needs, struct sink *sink)
 {
-	return page->rough &&
-	       (!reorder->count || !page->jobs.count ||
-		strcmp(reorder->items->job->cluster, page->jobs.items->cluster) == 0);
-}
-
-static bool deliver(struct scan *scan, struct page *page, struct sink *sink)
-{
-	const uint32_t needs = scan->selection.terms.needs;
-
-	if (!reorder_continues(&scan->reorder, page) && !reorder_flush(&scan->reorder, sink))
-		return false;
 	for (size_t i = 0; i < page->jobs.count; i++) {
 		struct job *const job = &page->jobs.items[i];
 		if (!job->user && known(job->uid) && (needs & NEED_USER))
 			job->user = identity_user((uint32_t)job->uid);
 		if (known(job->gid))
 			job->group = identity_group((uint32_t)job->gid);
-		if (!(page->rough ? reorder_add(&scan->reorder, job, sink) : sink->take(sink, job)))
+		if (!sink->take(sink, job))
 			return false;
 	}
 	return true;
@@ -110,6 +96,7 @@ static bool deliver(struct scan *scan, struct page *page, struct sink *sink)
 
 static void deliver_pages(struct scan *scan, struct sink *sink)
 {
+	const uint32_t needs = scan->selection.terms.needs;
 	struct page pages[2] = {0};
 	size_t current = 0;
 	bool wanted = true;
@@ -126,15 +113,14 @@ static void deliver_pages(struct scan *scan, struct sink *sink)
 				  strerror(failure));
 			break;
 		}
-		wanted = deliver(scan, &pages[current], sink) && sink->pause(sink);
+		wanted = deliver(&pages[current], needs, sink) && sink->pause(sink);
 		sem_post(&scan->wanted);
 		pthread_join(fetcher, NULL);
 		current = !current;
 	}
 	scan->failed &= wanted;
-	if (wanted && !scan->failed && deliver(scan, &pages[current], sink))
-		reorder_flush(&scan->reorder, sink);
-	reorder_free(&scan->reorder);
+	if (wanted && !scan->failed)
+		deliver(&pages[current], needs, sink);
 	sem_destroy(&scan->wanted);
 	page_free(&pages[0]);
 	page_free(&pages[1]);

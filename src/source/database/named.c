@@ -1,7 +1,6 @@
 /*
  * Plain jobs take one query by id_job. An array's task numbers are in no index, so for arrays
- * the rows' keys are gathered and sorted first, and the jobs then fetched by key. That takes half
- * as long again, so a large array whose rows lie in about the order of its tasks is simply walked.
+ * the rows' keys are gathered and sorted first, and the jobs then fetched by key.
  */
 #include "source/database/named.h"
 
@@ -9,8 +8,9 @@
 
 #include "source/database/rows.h"
 #include "source/database/sql.h"
+#include "source/database/walk.h"
 
-enum { BATCH_NUMBERS = 500, KEYS_AT_ONCE = 5000, LARGE_ARRAY = 10000, FIRST_ROWS = 200 };
+enum { BATCH_NUMBERS = 500 };
 
 /* The numbers that a batch of ids asks about, by the column that holds them. */
 struct wanted {
@@ -92,7 +92,7 @@ static void want_families(struct wanted *wanted, const struct named_plan *plan,
 /* A SLUID names one row, but its job's other segments are needed too. */
 static bool want_ids_of_sluids(struct wanted *wanted, const struct fetch *fetch, struct page *page)
 {
-	const bool loaded = page_load_jobs_in(page, fetch, 0, "j.job_db_inx", &wanted->sluids);
+	const bool loaded = page_load_keys(page, fetch, 0, &wanted->sluids, "");
 
 	for (size_t i = 0; i < page->jobs.count; i++)
 		numbers_add(&wanted->ids, page->jobs.items[i].id);
@@ -125,14 +125,15 @@ static void line_up_rows(struct named_plan *plan, const struct fetch *fetch, str
 static bool line_up_members(struct named_plan *plan, const struct fetch *fetch, struct page *page,
 			    struct walk *walk, const char *condition)
 {
+	struct numbers keys = {0};
 	bool loaded = true;
 
 	while (loaded && !walk->finished) {
-		loaded = walk_find_page(walk, fetch->db, fetch->cluster, KEYS_AT_ONCE) &&
-			 page_load_jobs(page, fetch, 0, walk, condition);
+		loaded = walk_read_keys(walk, fetch->db, fetch->cluster, PAGE_JOBS, &keys) &&
+			 page_load_keys(page, fetch, 0, &keys, condition);
 		line_up_rows(plan, fetch, page);
-		walk_advance(walk);
 	}
+	numbers_free(&keys);
 	walk_free(walk);
 	return loaded;
 }
@@ -179,42 +180,6 @@ static void put_in_order(const struct named_plan *plan, const struct fetch *fetc
 	free(unordered);
 }
 
-/* Slurm stores tasks as it starts them, lowest first, and they all have the array's submit time. */
-static bool begins_in_order(const struct page *first_rows, const struct job *head)
-{
-	size_t fitting = 0;
-
-	for (size_t i = 0; i < first_rows->jobs.count; i++) {
-		const struct job *const row = &first_rows->jobs.items[i];
-		fitting += row->submit == head->submit && row->array_task < head->array_task / 4;
-	}
-	return fitting > FIRST_ROWS * 3 / 4;
-}
-
-/* The page has the rows of the selection's only id. Leaves `plan->array` begun if it is to be
- * walked. */
-static bool consider_walking(struct named_plan *plan, const struct fetch *fetch, struct page *page)
-{
-	struct walk *const walk = &plan->array.walk;
-	struct page first_rows = {0};
-
-	page_sort_rows(page);
-	const struct job *const head = page->jobs.items;
-	if (fetch->selection->ids.count > 1 || !page->jobs.count ||
-	    !selection_names_array(fetch->selection, head) ||
-	    head[page->jobs.count - 1].array_id != head->array_id)
-		return true;
-	window_begin_array(&plan->array, head->array_id);
-	bool loaded = walk_find_page(walk, fetch->db, fetch->cluster, LARGE_ARRAY);
-	if (loaded && walk->to.length)
-		loaded = walk_find_page(walk, fetch->db, fetch->cluster, FIRST_ROWS) &&
-			 page_load_jobs(&first_rows, fetch, 0, walk, "");
-	if (!begins_in_order(&first_rows, head))
-		window_free(&plan->array);
-	page_free(&first_rows);
-	return loaded;
-}
-
 static bool load_batch(struct named_plan *plan, struct fetch *fetch, struct page *page,
 		       struct wanted *wanted)
 {
@@ -222,21 +187,15 @@ static bool load_batch(struct named_plan *plan, struct fetch *fetch, struct page
 
 	want_ids(wanted, plan, &fetch->selection->ids);
 	if (!want_ids_of_sluids(wanted, fetch, page) ||
-	    !page_load_jobs_in(page, fetch, needs, "j.id_job", &wanted->ids))
+	    !page_load_ids(page, fetch, needs, &wanted->ids))
 		return false;
-	if (!consider_walking(plan, fetch, page))
-		return false;
-	if (plan->array.begun) {
-		page_clear(page);
-		return true;
-	}
 	want_families(wanted, plan, fetch->selection, page);
 	if (wanted->arrays.count || wanted->het_jobs.count)
 		return line_up_families(plan, fetch, page, wanted);
 
-	const enum fetched result = page_finish(page, fetch, NULL);
+	const enum fetched result = page_finish(page, fetch);
 	if (result == FETCH_TOO_MANY_STEPS)
-		return page_load_jobs_in(page, fetch, 0, "j.id_job", &wanted->ids) &&
+		return page_load_ids(page, fetch, 0, &wanted->ids) &&
 		       line_up_families(plan, fetch, page, wanted);
 	put_in_order(plan, fetch, page);
 	return result == FETCH_DONE;
@@ -269,8 +228,8 @@ static bool load_lined_up(struct named_plan *plan, struct fetch *fetch, struct p
 		numbers_add(&keys, places[end].handle);
 	}
 	numbers_sort(&keys);
-	const bool loaded = page_load_jobs_in(page, fetch, needs, "j.job_db_inx", &keys);
-	const enum fetched result = loaded ? page_finish(page, fetch, NULL) : FETCH_FAILED;
+	const bool loaded = page_load_keys(page, fetch, needs, &keys, "");
+	const enum fetched result = loaded ? page_finish(page, fetch) : FETCH_FAILED;
 	if (result == FETCH_DONE) {
 		put_in_order(plan, fetch, page);
 		plan->fetched = end;
@@ -281,15 +240,8 @@ static bool load_lined_up(struct named_plan *plan, struct fetch *fetch, struct p
 
 bool named_next_page(struct named_plan *plan, struct fetch *fetch, struct page *page)
 {
-	if (!plan->array.begun && plan->fetched == plan->lineup.count &&
-	    !start_batch(plan, fetch, page))
+	if (plan->fetched == plan->lineup.count && !start_batch(plan, fetch, page))
 		return false;
-	if (plan->array.begun) {
-		const bool loaded = window_next_page(&plan->array, fetch, page);
-		page->rough = true;
-		plan->finished = plan->array.finished;
-		return loaded;
-	}
 	if (plan->fetched < plan->lineup.count && !load_lined_up(plan, fetch, page))
 		return false;
 	plan->finished =
@@ -300,6 +252,5 @@ bool named_next_page(struct named_plan *plan, struct fetch *fetch, struct page *
 void named_free(struct named_plan *plan)
 {
 	lineup_free(&plan->lineup);
-	window_free(&plan->array);
 	*plan = (struct named_plan){0};
 }

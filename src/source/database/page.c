@@ -1,3 +1,7 @@
+/*
+ * Reading a range of the primary key costs the server under half as much as looking each key up,
+ * so rows are read by range wherever at least half of the range is wanted.
+ */
 #include "source/database/page.h"
 
 #include <stdlib.h>
@@ -8,10 +12,14 @@
 
 /* Beyond this many visible associations, checking rows here costs less than sending the list. */
 enum { VISIBLE_LIST_LIMIT = 2000 };
+/* Fewer keys are not worth the query that tells whether they lie close together. */
+enum { WORTH_A_RANGE = 100 };
 
 struct job_reading {
 	struct row_shape shape;
 	struct page *page;
+	/* If not null, rows with other keys are passed over. */
+	const struct numbers *keys;
 	/* The association of each job read. */
 	struct numbers associations;
 };
@@ -32,26 +40,20 @@ static void read_job(void *context, const char *const *cells)
 
 	if (cluster->restricted && !numbers_contain(&cluster->visible, association))
 		return;
+	if (reading->keys && !numbers_contain(reading->keys, rows_key(cells)))
+		return;
 	rows_read_job(&reading->shape, cells, LIST_ADD(&reading->page->jobs));
 	numbers_add(&reading->associations, association);
 }
 
 static void add_job_query(struct buffer *sql, struct row_shape *shape, uint32_t needs,
-			  const struct walk *walk, const char *condition)
+			  const char *from_where)
 {
 	const struct cluster *const cluster = shape->cluster;
 
 	buffer_add(sql, "SELECT ");
 	rows_add_columns(sql, JOB_TABLE, needs, shape);
-	buffer_add(sql, " FROM ");
-	if (walk) {
-		walk_add_table(walk, cluster, sql);
-		buffer_add(sql, " WHERE ");
-		walk_add_condition(walk, sql);
-		buffer_printf(sql, "%s%s", *condition ? " AND " : "", condition);
-	} else {
-		buffer_printf(sql, "%s j WHERE %s", cluster->job_table, condition);
-	}
+	buffer_printf(sql, " FROM %s j %s", cluster->job_table, from_where);
 	/* The sum keeps the server from preferring that column's index. */
 	if (cluster->restricted && cluster->visible.count <= VISIBLE_LIST_LIMIT) {
 		buffer_add(sql, " AND ");
@@ -76,32 +78,78 @@ static bool name_owners(const struct job_reading *reading, const struct fetch *f
 	return true;
 }
 
-bool page_load_jobs(struct page *page, const struct fetch *fetch, uint32_t needs,
-		    const struct walk *walk, const char *condition)
+/* Frees `where`. */
+static bool load_jobs(struct page *page, const struct fetch *fetch, uint32_t needs,
+		      struct buffer *where, const struct numbers *keys)
 {
-	struct job_reading reading = {.shape = shape_for(page, fetch), .page = page};
+	struct job_reading reading = {.shape = shape_for(page, fetch), .page = page, .keys = keys};
 	bool loaded;
 
 	do {
-		add_job_query(&fetch->db->sql, &reading.shape, needs, walk, condition);
+		add_job_query(&fetch->db->sql, &reading.shape, needs, buffer_text(where));
 		loaded = db_query(fetch->db, read_job, &reading);
 	} while (!loaded && rows_drop_missing_column(fetch->cluster, fetch->db));
 	if (loaded && (needs & (NEED_USER | NEED_ACCOUNT)))
 		loaded = name_owners(&reading, fetch);
 	numbers_free(&reading.associations);
+	buffer_free(where);
 	return loaded;
 }
 
-bool page_load_jobs_in(struct page *page, const struct fetch *fetch, uint32_t needs,
-		       const char *column, const struct numbers *values)
+bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
+		   const struct numbers *ids)
 {
-	struct buffer condition = {0};
+	struct buffer where = {0};
 
-	if (!values->count)
+	if (!ids->count)
 		return true;
-	sql_add_in(&condition, column, values);
-	const bool loaded = page_load_jobs(page, fetch, needs, NULL, buffer_text(&condition));
-	buffer_free(&condition);
+	buffer_add(&where, "WHERE ");
+	sql_add_in(&where, "j.id_job", ids);
+	return load_jobs(page, fetch, needs, &where, NULL);
+}
+
+static void add_range(struct buffer *sql, const char *alias, uint64_t first, uint64_t last)
+{
+	buffer_printf(sql, "FORCE INDEX(PRIMARY) WHERE %s.job_db_inx BETWEEN %ju AND %ju", alias,
+		      (uintmax_t)first, (uintmax_t)last);
+}
+
+/* Before 24.11 keys count up by one, so their difference tells. SLUIDs must be counted. */
+static bool are_sparse(const struct numbers *keys, const struct fetch *fetch, bool *sparse)
+{
+	const uint64_t first = keys->items[0];
+	const uint64_t last = keys->items[keys->count - 1];
+
+	*sparse = last - first > 2 * keys->count;
+	if (!*sparse || keys->count < WORTH_A_RANGE)
+		return true;
+	buffer_printf(&fetch->db->sql, "SELECT 1 FROM %s j ", fetch->cluster->job_table);
+	add_range(&fetch->db->sql, "j", first, last);
+	return sql_has_more_rows(fetch->db, 2 * keys->count, sparse);
+}
+
+bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
+		    const struct numbers *keys, const char *condition)
+{
+	struct buffer where = {0};
+	bool sparse;
+
+	if (!keys->count)
+		return true;
+	if (!are_sparse(keys, fetch, &sparse))
+		return false;
+	if (sparse) {
+		buffer_add(&where, "FORCE INDEX(PRIMARY) WHERE ");
+		sql_add_in(&where, "j.job_db_inx", keys);
+	} else {
+		add_range(&where, "j", keys->items[0], keys->items[keys->count - 1]);
+	}
+	buffer_printf(&where, "%s%s", *condition ? " AND " : "", condition);
+	const bool loaded = load_jobs(page, fetch, needs, &where, sparse ? NULL : keys);
+	if (!sparse && keys->count >= WORTH_A_RANGE && page->jobs.count > keys->count * 3 / 4) {
+		page->dense_first = keys->items[0];
+		page->dense_last = keys->items[keys->count - 1];
+	}
 	return loaded;
 }
 
@@ -130,12 +178,12 @@ static int compare_owners(const void *a, const void *b)
 	return COMPARE(((const struct owner *)a)->key, ((const struct owner *)b)->key);
 }
 
-/* Both queries order their rows so that the steps of a job come together. */
+/* The steps of a job come together. A range also brings those of jobs that are not the page's. */
 static void read_step(void *context, const char *const *cells)
 {
 	struct step_reading *const reading = context;
 	struct page *const page = reading->page;
-	const struct owner wanted = {.key = rows_step_key(cells)};
+	const struct owner wanted = {.key = rows_key(cells)};
 
 	reading->rows++;
 	if (!reading->current || reading->current->key != wanted.key) {
@@ -152,58 +200,50 @@ static void read_step(void *context, const char *const *cells)
 	reading->lacks_totals |= known(step->memory.most) && !known(step->memory.total);
 }
 
-static void begin_step_query(struct step_reading *reading, struct buffer *sql)
+/* The steps of the jobs with these keys, or with none, of the page's dense range. */
+static enum fetched query_steps(struct step_reading *reading, const struct fetch *fetch,
+				const struct numbers *keys)
 {
+	struct buffer *const sql = &fetch->db->sql;
+
 	buffer_add(sql, "SELECT ");
 	rows_add_columns(sql, STEP_TABLE, reading->needs, &reading->shape);
-	buffer_add(sql, " FROM ");
-}
-
-static enum fetched end_step_query(struct step_reading *reading, struct db *db)
-{
+	buffer_printf(sql, " FROM %s s ", fetch->cluster->step_table);
+	if (keys) {
+		buffer_add(sql, "FORCE INDEX(PRIMARY) WHERE ");
+		sql_add_in(sql, "s.job_db_inx", keys);
+	} else {
+		add_range(sql, "s", reading->page->dense_first, reading->page->dense_last);
+	}
+	buffer_add(sql, " ORDER BY s.job_db_inx,s.id_step,s.step_het_comp");
 	if (reading->row_limit)
-		buffer_printf(&db->sql, " LIMIT %zu", reading->row_limit + 1 - reading->rows);
-	if (!db_query(db, read_step, reading))
+		buffer_printf(sql, " LIMIT %zu", reading->row_limit + 1 - reading->rows);
+	if (!db_query(fetch->db, read_step, reading))
 		return FETCH_FAILED;
 	return reading->row_limit && reading->rows > reading->row_limit ? FETCH_TOO_MANY_STEPS
 									: FETCH_DONE;
 }
 
-static enum fetched load_steps_along(struct step_reading *reading, const struct fetch *fetch,
-				     const struct walk *walk)
+static enum fetched query_all_steps(struct step_reading *reading, const struct fetch *fetch)
 {
-	struct buffer *const sql = &fetch->db->sql;
+	const struct page *const page = reading->page;
+	enum fetched result = page->dense_last ? query_steps(reading, fetch, NULL) : FETCH_DONE;
+	struct numbers others = {0};
 
-	begin_step_query(reading, sql);
-	walk_add_table(walk, fetch->cluster, sql);
-	buffer_printf(
-		sql, " STRAIGHT_JOIN %s s FORCE INDEX(PRIMARY) ON s.job_db_inx=j.job_db_inx WHERE ",
-		fetch->cluster->step_table);
-	walk_add_condition(walk, sql);
-	walk_add_order(walk, sql);
-	return end_step_query(reading, fetch->db);
-}
-
-static enum fetched load_remaining_steps(struct step_reading *reading, const struct fetch *fetch)
-{
-	struct buffer *const sql = &fetch->db->sql;
-	struct numbers keys = {0};
-
-	for (size_t i = 0; i < reading->page->jobs.count; i++)
-		if (reading->owners[i].job->started && !reading->owners[i].job->step_count)
-			numbers_add(&keys, reading->owners[i].key);
-	if (!keys.count)
-		return FETCH_DONE;
-	begin_step_query(reading, sql);
-	buffer_printf(sql, "%s s FORCE INDEX(PRIMARY) WHERE ", fetch->cluster->step_table);
-	sql_add_in(sql, "s.job_db_inx", &keys);
-	buffer_add(sql, " ORDER BY s.job_db_inx,s.id_step,s.step_het_comp");
-	numbers_free(&keys);
-	return end_step_query(reading, fetch->db);
+	for (size_t i = 0; i < page->jobs.count; i++) {
+		const struct owner *const owner = &reading->owners[i];
+		if (owner->job->started &&
+		    (owner->key < page->dense_first || owner->key > page->dense_last))
+			numbers_add(&others, owner->key);
+	}
+	if (result == FETCH_DONE && others.count)
+		result = query_steps(reading, fetch, &others);
+	numbers_free(&others);
+	return result;
 }
 
 static enum fetched load_steps(struct page *page, const struct fetch *fetch, uint32_t needs,
-			       const struct walk *walk, bool *lacks_totals)
+			       bool *lacks_totals)
 {
 	struct job *const jobs = page->jobs.items;
 	const size_t count = page->jobs.count;
@@ -220,9 +260,7 @@ static enum fetched load_steps(struct page *page, const struct fetch *fetch, uin
 		jobs[i].step_count = 0;
 	}
 	qsort(reading.owners, count, sizeof *reading.owners, compare_owners);
-	enum fetched result = walk ? load_steps_along(&reading, fetch, walk) : FETCH_DONE;
-	if (result == FETCH_DONE)
-		result = load_remaining_steps(&reading, fetch);
+	const enum fetched result = query_all_steps(&reading, fetch);
 	for (size_t i = 0; i < count; i++)
 		if (reading.owners[i].job->step_count)
 			reading.owners[i].job->steps =
@@ -238,18 +276,6 @@ static int compare_rows(const void *left, const void *right)
 	const struct job *const b = right;
 
 	return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a->submit, b->submit);
-}
-
-void page_sort_rows(struct page *page)
-{
-	struct job *const rows = page->jobs.items;
-
-	for (size_t i = 1; i < page->jobs.count; i++) {
-		if (compare_rows(&rows[i - 1], &rows[i]) > 0) {
-			qsort(rows, page->jobs.count, sizeof *rows, compare_rows);
-			return;
-		}
-	}
 }
 
 static void choose_runs(struct page *page, const struct selection *selection)
@@ -269,7 +295,7 @@ static void choose_runs(struct page *page, const struct selection *selection)
 	page->jobs.count = kept;
 }
 
-enum fetched page_finish(struct page *page, struct fetch *fetch, const struct walk *walk)
+enum fetched page_finish(struct page *page, struct fetch *fetch)
 {
 	const uint32_t needs = fetch->selection->terms.needs;
 	enum fetched result = FETCH_DONE;
@@ -277,11 +303,11 @@ enum fetched page_finish(struct page *page, struct fetch *fetch, const struct wa
 
 	if (!page->jobs.count)
 		return FETCH_DONE;
-	page_sort_rows(page);
+	qsort(page->jobs.items, page->jobs.count, sizeof *page->jobs.items, compare_rows);
 	if (needs & NEED_STEPS)
-		result = load_steps(page, fetch, needs, walk, &lacks_totals);
+		result = load_steps(page, fetch, needs, &lacks_totals);
 	if (result == FETCH_DONE && lacks_totals && !(needs & NEED_DETAIL))
-		result = load_steps(page, fetch, needs | NEED_MEAN, walk, &lacks_totals);
+		result = load_steps(page, fetch, needs | NEED_MEAN, &lacks_totals);
 	if (result == FETCH_TOO_MANY_STEPS) {
 		const size_t tried =
 			fetch->page_size < page->jobs.count ? fetch->page_size : page->jobs.count;
@@ -299,7 +325,7 @@ enum fetched page_finish(struct page *page, struct fetch *fetch, const struct wa
 void page_clear(struct page *page)
 {
 	page->jobs.count = page->steps.count = 0;
-	page->rough = false;
+	page->dense_first = page->dense_last = 0;
 	arena_reset(&page->arena);
 }
 

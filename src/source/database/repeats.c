@@ -8,11 +8,6 @@
 
 enum { BLOCK_SIZE = 1024, WORTH_A_BLOCK = BLOCK_SIZE / 12 };
 
-static void read_id(void *context, const char *const *cells)
-{
-	numbers_add(context, sql_number(cells[0]));
-}
-
 static bool search(const struct fetch *fetch, struct buffer *condition, struct numbers *found)
 {
 	if (!condition->length)
@@ -20,7 +15,7 @@ static bool search(const struct fetch *fetch, struct buffer *condition, struct n
 	buffer_printf(&fetch->db->sql,
 		      "SELECT id_job FROM %s WHERE %s GROUP BY id_job HAVING COUNT(*)>1",
 		      fetch->cluster->job_table, buffer_text(condition));
-	const bool searched = db_query(fetch->db, read_id, found);
+	const bool searched = db_query(fetch->db, sql_read_number, found);
 	numbers_sort(found);
 	return searched;
 }
@@ -29,14 +24,13 @@ static bool search(const struct fetch *fetch, struct buffer *condition, struct n
 static void plan_search(struct repeats *repeats, const struct numbers *ids, struct buffer *blocks,
 			struct numbers *loose)
 {
-	const struct numbers searched = repeats->blocks;
 	struct numbers fresh = {0};
 
 	for (size_t first = 0, end = 0; first < ids->count; first = end) {
 		const uint64_t block = ids->items[first] / BLOCK_SIZE;
 		while (end < ids->count && ids->items[end] / BLOCK_SIZE == block)
 			end++;
-		if (numbers_contain(&searched, block))
+		if (numbers_contain(&repeats->blocks, block))
 			continue;
 		if (end - first >= WORTH_A_BLOCK)
 			numbers_add(&fresh, block);
@@ -48,9 +42,8 @@ static void plan_search(struct repeats *repeats, const struct numbers *ids, stru
 		const uintmax_t start = fresh.items[i] * BLOCK_SIZE;
 		buffer_printf(blocks, "%sid_job BETWEEN %ju AND %ju", i ? " OR " : "", start,
 			      start + BLOCK_SIZE - 1);
-		numbers_add(&repeats->blocks, fresh.items[i]);
 	}
-	numbers_sort(&repeats->blocks);
+	numbers_merge(&repeats->blocks, &fresh);
 	numbers_free(&fresh);
 }
 

@@ -395,7 +395,7 @@ void rows_read_job(const struct row_shape *shape, const char *const *cells, stru
 		job->jobstats = text(row, J_JOBSTATS);
 }
 
-uint64_t rows_step_key(const char *const *cells)
+uint64_t rows_key(const char *const *cells)
 {
 	return sql_number(cells[S_KEY]);
 }

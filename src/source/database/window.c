@@ -5,6 +5,8 @@
 
 /* The most index entries that choosing between two indexes will count. */
 enum { COUNT_LIMIT = 128000 };
+/* Jobs that end together were not submitted together, so only many keys, sorted, lie close. */
+enum { FIRST_KEYS = PAGE_JOBS, KEYS_AT_ONCE = 128 * PAGE_JOBS };
 
 static void add_time_condition(const struct selection_terms *terms, struct buffer *sql)
 {
@@ -61,12 +63,6 @@ static void add_filters(struct buffer *condition, const struct fetch *fetch)
 	}
 }
 
-static void read_number(void *context, const char *const *cells)
-{
-	if (cells[0])
-		numbers_add(context, sql_number(cells[0]));
-}
-
 /* Slurm stores no uid for a name, and passwd may not know it, so one of the user's jobs is asked.
  */
 static bool walk_by_user(struct walk *walk, const struct fetch *fetch)
@@ -74,15 +70,14 @@ static bool walk_by_user(struct walk *walk, const struct fetch *fetch)
 	const struct selection *const selection = fetch->selection;
 	struct numbers uids = {0};
 
-	for (size_t i = 0; i < selection->uids.count; i++)
-		numbers_add(&uids, selection->uids.items[i]);
+	numbers_merge(&uids, &selection->uids);
 	buffer_printf(
 		&fetch->db->sql,
 		"SELECT (SELECT id_user FROM %s FORCE INDEX(association) WHERE id_assoc=a.id_assoc "
 		"LIMIT 1) FROM %s a WHERE ",
 		fetch->cluster->job_table, fetch->cluster->association_table);
 	sql_add_like(&fetch->db->sql, "a.`user`", &selection->lists[LIST_USERS], "");
-	const bool found = db_query(fetch->db, read_number, &uids);
+	const bool found = db_query(fetch->db, sql_read_number, &uids);
 	numbers_sort(&uids);
 	walk->index = WALK_BY_USER;
 	walk->finished = !uids.count;
@@ -95,17 +90,18 @@ static bool walk_by_user(struct walk *walk, const struct fetch *fetch)
 /* Whichever of the two walks is shorter, by counting a little more of each in turn. */
 static bool prefer_shorter(struct walk *walk, struct walk *rival, const struct fetch *fetch)
 {
-	for (size_t entries = PAGE_JOBS; entries <= COUNT_LIMIT; entries *= 4) {
-		if (!walk_find_page(walk, fetch->db, fetch->cluster, entries))
+	bool longer = true;
+
+	for (size_t count = PAGE_JOBS; longer && count <= COUNT_LIMIT; count *= 4) {
+		bool rival_longer = true;
+		if (!walk_is_longer_than(walk, fetch->db, fetch->cluster, count, &longer) ||
+		    (longer &&
+		     !walk_is_longer_than(rival, fetch->db, fetch->cluster, count, &rival_longer)))
 			return false;
-		if (!walk->to.length)
-			break;
-		if (!walk_find_page(rival, fetch->db, fetch->cluster, entries))
-			return false;
-		if (!rival->to.length) {
-			const struct walk longer = *walk;
+		if (!rival_longer) {
+			const struct walk beaten = *walk;
 			*walk = *rival;
-			*rival = longer;
+			*rival = beaten;
 			break;
 		}
 	}
@@ -119,7 +115,7 @@ static bool find_associations(const struct fetch *fetch, struct numbers *ids)
 	buffer_printf(&fetch->db->sql, "SELECT id_assoc FROM %s WHERE ",
 		      fetch->cluster->association_table);
 	sql_add_like(&fetch->db->sql, "acct", &fetch->selection->lists[LIST_ACCOUNTS], "");
-	return db_query(fetch->db, read_number, ids);
+	return db_query(fetch->db, sql_read_number, ids);
 }
 
 static bool narrow_to_associations(struct window_plan *plan, const struct fetch *fetch,
@@ -129,6 +125,7 @@ static bool narrow_to_associations(struct window_plan *plan, const struct fetch 
 
 	sql_add_in(&rival.stretch, "j.id_assoc", ids);
 	const bool compared = prefer_shorter(&plan->walk, &rival, fetch);
+	/* The stretch that lost is still a test that rows must pass. */
 	add_and(&plan->condition);
 	buffer_add(&plan->condition, buffer_text(&rival.stretch));
 	walk_free(&rival);
@@ -154,14 +151,6 @@ static bool begin(struct window_plan *plan, const struct fetch *fetch)
 		planned = narrow_to_associations(plan, fetch, &fetch->cluster->visible);
 	numbers_free(&associations);
 	return planned;
-}
-
-void window_begin_array(struct window_plan *plan, uint32_t array)
-{
-	plan->begun = true;
-	plan->array = array;
-	plan->walk.index = WALK_BY_ARRAY;
-	buffer_printf(&plan->walk.stretch, "j.id_array_job=%u", array);
 }
 
 static void keep_jobs(struct page *page, bool (*wanted)(const struct job *, const struct numbers *),
@@ -197,81 +186,43 @@ static bool load_other_runs(struct window_plan *plan, const struct fetch *fetch,
 	numbers_sort(&ids);
 	bool loaded = repeats_find(&plan->repeats, fetch, &ids, &repeated);
 	keep_jobs(page, id_is_not_in, &repeated);
-	loaded = loaded && page_load_jobs_in(page, fetch, needs, "j.id_job", &repeated);
+	loaded = loaded && page_load_ids(page, fetch, needs, &repeated);
 	numbers_free(&ids);
 	numbers_free(&repeated);
 	return loaded;
 }
 
-static void remember_unfinished(struct window_plan *plan, const struct page *page)
+/* A job belongs to the page that holds its last row. */
+static bool load_page(struct window_plan *plan, struct fetch *fetch, struct page *page)
 {
-	const size_t before = plan->unfinished.count;
+	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
+	const size_t left = plan->keys.count - plan->fetched;
+	const struct numbers keys = {.items = plan->keys.items + plan->fetched,
+				     .count = left < fetch->page_size ? left : fetch->page_size};
 
-	for (size_t i = 0; i < page->jobs.count; i++)
-		if (!known(page->jobs.items[i].end))
-			numbers_add(&plan->unfinished, page->jobs.items[i].key);
-	if (plan->unfinished.count > before)
-		numbers_sort(&plan->unfinished);
-}
-
-/* A task belongs to the page that holds its first row, so that a requeue does not make it late. */
-static void keep_tasks_that_began_here(struct page *page, uint32_t array,
-				       const struct numbers *keys)
-{
-	struct numbers elsewhere = {0};
-	uint32_t seen = 0;
-
-	page_sort_rows(page);
-	for (size_t i = 0; i < page->jobs.count; i++) {
-		const struct job *const row = &page->jobs.items[i];
-		if (row->array_id != array || row->id == seen)
-			continue;
-		seen = row->id;
-		if (!key_is_in(row, keys))
-			numbers_add(&elsewhere, row->id);
-	}
-	keep_jobs(page, id_is_not_in, &elsewhere);
-	numbers_free(&elsewhere);
-}
-
-/* Any other job belongs to the page that holds its last row. */
-static bool complete_page(struct window_plan *plan, struct fetch *fetch, struct page *page)
-{
-	const bool mostly_wanted = page->jobs.count > fetch->page_size / 2;
-	enum fetched result = FETCH_FAILED;
-	struct numbers keys = {0};
-
-	for (size_t i = 0; i < page->jobs.count; i++)
-		if (!key_is_in(&page->jobs.items[i], &plan->unfinished))
-			numbers_add(&keys, page->jobs.items[i].key);
-	numbers_sort(&keys);
-	if (load_other_runs(plan, fetch, page)) {
-		if (plan->array)
-			keep_tasks_that_began_here(page, plan->array, &keys);
-		result = page_finish(page, fetch, mostly_wanted ? &plan->walk : NULL);
-	}
-	if (result == FETCH_DONE && !plan->array) {
-		keep_jobs(page, key_is_in, &keys);
-		remember_unfinished(plan, page);
-	}
-	if (result == FETCH_DONE)
-		walk_advance(&plan->walk);
-	numbers_free(&keys);
+	if (!page_load_keys(page, fetch, needs, &keys, buffer_text(&plan->condition)) ||
+	    !load_other_runs(plan, fetch, page))
+		return false;
+	const enum fetched result = page_finish(page, fetch);
+	keep_jobs(page, key_is_in, &keys);
+	plan->fetched += result == FETCH_DONE ? keys.count : 0;
 	return result != FETCH_FAILED;
 }
 
 bool window_next_page(struct window_plan *plan, struct fetch *fetch, struct page *page)
 {
-	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
+	const size_t keys_wanted = plan->begun ? KEYS_AT_ONCE : FIRST_KEYS;
 
 	if (!plan->begun && !begin(plan, fetch))
 		return false;
-	const bool loaded =
-		plan->walk.finished ||
-		(walk_find_page(&plan->walk, fetch->db, fetch->cluster, fetch->page_size) &&
-		 page_load_jobs(page, fetch, needs, &plan->walk, buffer_text(&plan->condition)) &&
-		 complete_page(plan, fetch, page));
-	plan->finished = plan->walk.finished;
+	if (plan->fetched == plan->keys.count) {
+		plan->fetched = 0;
+		if (!walk_read_keys(&plan->walk, fetch->db, fetch->cluster, keys_wanted,
+				    &plan->keys))
+			return false;
+	}
+	const bool loaded = !plan->keys.count || load_page(plan, fetch, page);
+	plan->finished = plan->walk.finished && plan->fetched == plan->keys.count;
 	return loaded;
 }
 
@@ -280,6 +231,6 @@ void window_free(struct window_plan *plan)
 	walk_free(&plan->walk);
 	buffer_free(&plan->condition);
 	repeats_free(&plan->repeats);
-	numbers_free(&plan->unfinished);
+	numbers_free(&plan->keys);
 	*plan = (struct window_plan){0};
 }
