@@ -213,7 +213,7 @@ $(BUILD)/unit/%: tests/unit/%.c $(UNIT_SUPPORT) $(wildcard tests/unit/*.h) $(MOD
 
 FUZZ_SECONDS = 600
 FUZZERS = $(filter-out $(if $(filter yes,$(JS1)),,js1),$(notdir $(wildcard tests/fuzz/seeds/*)))
-FUZZ_ENGINE = $(BUILD)/harness/replay.o
+FUZZ_DRIVER = replay
 HARNESSES = $(FUZZERS:%=$(BUILD)/harness/%)
 WRAPPED = open posix_spawnp getpwnam getpwuid getgrgid
 
@@ -222,7 +222,7 @@ WRAPPED = open posix_spawnp getpwnam getpwuid getgrgid
 fuzz:
 	@tests/lib/packages.sh build fuzz
 	@$(SUBMAKE) -k run-fuzz BUILD=$(BUILD)/fuzz CC=clang MYSQL=no JS1=$(JS1) HARDENING=-fPIE \
-		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' LDFLAGS=-fsanitize=fuzzer FUZZ_ENGINE=
+		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' LDFLAGS=-fsanitize=fuzzer FUZZ_DRIVER=mutator
 
 run-fuzz: $(FUZZERS:%=run-fuzzer-%)
 
@@ -232,7 +232,7 @@ run-fuzzer-%: $(HARNESSES)
 run-replay: $(HARNESSES)
 	@$(IN_BUILD) FUZZERS='$(FUZZERS)' tests/fuzz/replay_test.sh
 
-$(HARNESSES): %: %_fuzz.o $(BUILD)/harness/harness.o $(BUILD)/harness/views.o $(FUZZ_ENGINE) $(MODULES)
+$(HARNESSES): %: %_fuzz.o $(patsubst %,$(BUILD)/harness/%.o,harness views $(FUZZ_DRIVER)) $(MODULES)
 	@$(COMPILE) -o $@ $^ $(WRAPPED:%=-Wl,--wrap=%) $(LINK)
 
 $(BUILD)/harness/%.o: tests/fuzz/%.c $(BUILD)/flags

@@ -9,7 +9,7 @@ write_inputs "$name" "$dir/corpus"
 TIMEFORMAT='%0U %0S'
 {
 	time UBSAN_OPTIONS=print_stacktrace=1 chrt --idle 0 "$BUILD/harness/$name" -max_total_time="$2" -max_len=4096 \
-		-dict="$FUZZ/dictionary" -print_final_stats=1 -artifact_prefix="$dir/" "$dir/corpus" >"$dir/log" 2>&1 || status=$?
+		-dict="$FUZZ/dictionary" -print_final_stats=1 -report_slow_units=600 -artifact_prefix="$dir/" "$dir/corpus" >"$dir/log" 2>&1 || status=$?
 } 2>"$dir/time"
 read -r user system <"$dir/time"
 echo "$name: $(awk '/number_of_executed_units/ { print $2 }' "$dir/log") executions in $((user + system)) CPU seconds"
