@@ -18,7 +18,7 @@ struct hostlist {
 	size_t *items;
 	size_t count;
 	size_t capacity;
-	/* Positions in order of name, made by hostlist_index(). */
+	/* A hash table of positions counted from 1, made by hostlist_index(). */
 	size_t *by_name;
 };
 

@@ -100,35 +100,40 @@ const char *hostlist_name(const struct hostlist *list, size_t position)
 	return list->names.bytes + list->items[position];
 }
 
-static int compare_positions(const void *a, const void *b, void *list)
+/* At most half are ever taken, so every search soon meets an empty one. */
+static size_t slot_count(const struct hostlist *list)
 {
-	return strcmp(hostlist_name(list, *(const size_t *)a),
-		      hostlist_name(list, *(const size_t *)b));
+	return 2 * list->count + 1;
+}
+
+/* The slot that has the name, or the empty one where it would go. The hash is FNV-1a. */
+static size_t *slot_of(const struct hostlist *list, const char *name)
+{
+	uint32_t hash = 2166136261U;
+
+	for (const char *at = name; *at; at++)
+		hash = (hash ^ (unsigned char)*at) * 16777619U;
+	size_t slot = hash % slot_count(list);
+	while (list->by_name[slot] &&
+	       strcmp(hostlist_name(list, list->by_name[slot] - 1), name) != 0)
+		slot = (slot + 1) % slot_count(list);
+	return &list->by_name[slot];
 }
 
 void hostlist_index(struct hostlist *list)
 {
 	if (list->by_name)
 		return;
-	list->by_name = alloc_zeroed(list->count, sizeof *list->by_name);
-	for (size_t i = 0; i < list->count; i++)
-		list->by_name[i] = i;
-	qsort_r(list->by_name, list->count, sizeof *list->by_name, compare_positions, list);
+	list->by_name = alloc_zeroed(slot_count(list), sizeof *list->by_name);
+	for (size_t i = list->count; i > 0; i--)
+		*slot_of(list, hostlist_name(list, i - 1)) = i;
 }
 
 size_t hostlist_find(const struct hostlist *list, const char *name)
 {
-	for (size_t low = 0, high = list->count; low < high;) {
-		const size_t middle = low + (high - low) / 2;
-		const int order = strcmp(name, hostlist_name(list, list->by_name[middle]));
-		if (order == 0)
-			return list->by_name[middle];
-		if (order < 0)
-			high = middle;
-		else
-			low = middle + 1;
-	}
-	return HOSTLIST_NONE;
+	const size_t taken = list->count ? *slot_of(list, name) : 0;
+
+	return taken ? taken - 1 : HOSTLIST_NONE;
 }
 
 void hostlist_free(struct hostlist *list)
