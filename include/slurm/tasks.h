@@ -20,7 +20,7 @@ struct task_range {
 /* Reads one range, and the comma after it if another follows. */
 bool tasks_scan(const char **cursor, struct task_range *range);
 bool tasks_range_contains(struct task_range range, uint32_t task);
-/* Whether the written set has a task in `range`. */
+/* Whether the written set, which is in order as Slurm writes it, has a task in `range`. */
 bool tasks_meet(const char *set, struct task_range range);
 uint64_t tasks_count(const char *set);
 /* Writes sorted task numbers as a set. */

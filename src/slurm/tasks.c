@@ -41,11 +41,28 @@ static bool ranges_meet(struct task_range sparse, struct task_range dense)
 	return false;
 }
 
+/* Skips most of the ranges below `task`, since each of many ids may ask about one long set. */
+static const char *skip_towards(const char *set, uint32_t task)
+{
+	for (const char *end = set + strlen(set); end - set > 1;) {
+		const char *const middle = set + (end - set) / 2;
+		const char *const comma = memchr(middle, ',', (size_t)(end - middle));
+		const char *at = comma ? comma + 1 : "";
+		uint32_t first;
+		if (scan_u32(&at, &first) && first <= task)
+			set = comma + 1;
+		else
+			end = middle;
+	}
+	return set;
+}
+
 bool tasks_meet(const char *set, struct task_range range)
 {
 	struct task_range part;
 
-	while (tasks_scan(&set, &part))
+	set = skip_towards(set, range.first);
+	while (tasks_scan(&set, &part) && part.first <= range.last)
 		if (part.stride > range.stride ? ranges_meet(part, range)
 					       : ranges_meet(range, part))
 			return true;
