@@ -35,6 +35,9 @@ CHOICES = sysconfdir MYSQL JS1 CC CFLAGS CPPFLAGS LDFLAGS LDLIBS HARDENING PKG_C
 ifneq ($(filter install%,$(MAKECMDGOALS)),)
 -include $(BUILD)/choices.mk
 endif
+# Only some shells expand the ~ in prefix=~/.local.
+override prefix := $(prefix:~/%=$(HOME)/%)
+override sysconfdir := $(sysconfdir:~/%=$(HOME)/%)
 
 found = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo $(1))
 ifeq ($(MYSQL),yes)
@@ -95,7 +98,7 @@ endif
 INSTALLED = $(DESTDIR)$(bindir)/jeff
 SEFF = $(DESTDIR)$(seffdir)/seff
 DOCUMENTS = $(wildcard README.md CHANGELOG.md docs/*.md) LICENSE
-AS_SETGID = -o root -g $(group) -m 2755
+EXAMPLES = $(wildcard packaging/examples/*)
 
 .PHONY: install install-setgid install-seff install-data uninstall dist deb rpm
 
@@ -106,7 +109,7 @@ install: install-data
 
 install-setgid: install-data
 	getent group $(group) >/dev/null || PATH="$$PATH:/usr/sbin" groupadd --system $(group)
-	install -D $(AS_SETGID) $(BUILD)/jeff '$(INSTALLED)'
+	install -D -o root -g $(group) -m 2755 $(BUILD)/jeff '$(INSTALLED)'
 
 install-data: all
 	@echo "Installing a jeff that reads its configuration from $(sysconfdir)"
@@ -114,7 +117,7 @@ install-data: all
 	ln -sf jeff.conf.5 '$(DESTDIR)$(mandir)/man5/jeff-db.conf.5'
 	install -D -m 644 packaging/completion.bash '$(DESTDIR)$(completiondir)/jeff'
 	install -D -m 644 -t '$(DESTDIR)$(docdir)' $(DOCUMENTS)
-	install -D -m 644 -t '$(DESTDIR)$(docdir)/examples' packaging/examples/*
+	install -D -m 644 -t '$(DESTDIR)$(docdir)/examples' $(EXAMPLES)
 
 install-seff: install
 	mkdir -p '$(DESTDIR)$(seffdir)'
@@ -128,9 +131,8 @@ uninstall:
 		[ -z "$$kept" ] || mv -v "$$kept" '$(SEFF)'; fi
 	rm -f '$(INSTALLED)' '$(DESTDIR)$(completiondir)/jeff' '$(DESTDIR)$(mandir)/man1/jeff.1' \
 		'$(DESTDIR)$(mandir)/man5/jeff.conf.5' '$(DESTDIR)$(mandir)/man5/jeff-db.conf.5'
-	[ ! -d '$(DESTDIR)$(docdir)' ] || { cd '$(DESTDIR)$(docdir)' && \
-		rm -f $(notdir $(DOCUMENTS)) $(patsubst packaging/%,%,$(wildcard packaging/examples/*)) && \
-		rmdir --ignore-fail-on-non-empty examples "$$PWD"; }
+	rm -f $(addprefix '$(DESTDIR)$(docdir)'/,$(notdir $(DOCUMENTS)) $(EXAMPLES:packaging/%=%))
+	[ ! -d '$(DESTDIR)$(docdir)' ] || find '$(DESTDIR)$(docdir)' -type d -empty -delete
 
 RELEASE = jeff-$(VERSION)
 TARBALL = $(BUILD)/$(RELEASE).tar.gz

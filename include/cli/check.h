@@ -13,6 +13,8 @@ enum grade { GRADE_OK, GRADE_NOTE, GRADE_WARNING, GRADE_PROBLEM };
 struct check {
 	struct run *run;
 	size_t problems;
+	/* Two parts can meet the same fault, which is told once. */
+	struct words told;
 	/* From slurmdbd.conf if that can be read, else what sacctmgr tells of it. */
 	struct settings slurmdbd;
 	bool slurmdbd_read;

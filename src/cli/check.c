@@ -18,6 +18,9 @@ void check_report(struct check *check, enum grade grade, const char *format, ...
 	va_start(arguments, format);
 	vsnprintf(text, sizeof text, format, arguments);
 	va_end(arguments);
+	if (words_contain(&check->told, text))
+		return;
+	words_add(&check->told, text);
 	output_begin_tone(output, &output->text, tones[grade]);
 	buffer_printf(&output->text, "%-8s", words[grade]);
 	output_end_tone(output, &output->text, tones[grade]);
@@ -91,6 +94,7 @@ bool check_site(struct run *run)
 		check_by_reading(&check);
 	}
 	settings_free(&check.slurmdbd);
+	words_free(&check.told);
 	return !check.problems || fail(&run->error, "--check found %zu problem%s", check.problems,
 				       check.problems == 1 ? "" : "s");
 }

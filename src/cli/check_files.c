@@ -8,9 +8,9 @@
 #include "cli/check.h"
 #include "source/privileged.h"
 
-static bool has_database_keys(const struct settings *settings)
+static bool has_keys(const struct settings *settings, enum setting first, enum setting end)
 {
-	for (enum setting key = SETTING_STORAGE_HOST; key < SETTING_COUNT; key++)
+	for (enum setting key = first; key < end; key++)
 		if (settings->text[key])
 			return true;
 	return false;
@@ -28,7 +28,7 @@ static void check_general_file(struct check *check)
 		check_report(check, site->config ? GRADE_WARNING : GRADE_PROBLEM,
 			     "%s holds a password that everyone can read (mode %04o)", path,
 			     file.st_mode & 07777);
-	else if (!site->config && has_database_keys(&site->general))
+	else if (!site->config && has_keys(&site->general, SETTING_STORAGE_HOST, SETTING_COUNT))
 		check_report(check, GRADE_PROBLEM,
 			     "%s has database keys, which count only in %s; move them", path,
 			     DATABASE_SETTINGS_PATH);
@@ -58,6 +58,10 @@ static void check_database_file(struct check *check, const struct stat *file)
 			     file->st_mode & 07777);
 	else
 		check_report(check, GRADE_PROBLEM, "%s", error.text);
+	if (has_keys(&settings, SETTING_CLUSTER_NAME, SETTING_TIMEOUT))
+		check_report(check, GRADE_PROBLEM,
+			     "%s has general keys, which count only in %s; move them",
+			     DATABASE_SETTINGS_PATH, SETTINGS_PATH);
 	settings_free(&settings);
 }
 

@@ -69,6 +69,14 @@ assert_contains "--check names the table" "$out" "lacks a grant on \`alpha_job_t
 apply_grants narrow
 same_answers "after new grants"
 
+sql regranted -e "update cluster_table set deleted = 1 where name = 'beta-2'"
+fresh_account regranted
+run narrow -M beta-2 1002 -nP -o JobName
+assert_equal "a deleted cluster's jobs can still be read" "$out$err" memory-not-scheduled
+sql regranted -e "drop table \`beta-2_job_table\`, \`beta-2_step_table\`, \`beta-2_assoc_table\`"
+fresh_account regranted
+assert_lacks "and one whose tables are gone gets no grants" "$(<"$scratch/grants")" beta-2
+
 # A cluster has no release until its controller first starts.
 load_recording 22.05 regranted
 sql regranted -e "update cluster_table set rpc_version = 0 where name = 'beta-2'"

@@ -9,7 +9,7 @@ MAKEFLAGS="--silent --jobs=$(nproc)"
 export MAKEFLAGS
 
 install_setgid() {
-	make -C "$ROOT" all >/dev/null && make -C "$ROOT" install-setgid >/dev/null || die "could not install jeff"
+	{ make -C "$ROOT" all && make -C "$ROOT" install-setgid; } >/dev/null || die "could not install jeff"
 }
 
 # The lab's own accounts would take precedence over 'jeff'@'%'.

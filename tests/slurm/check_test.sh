@@ -74,6 +74,14 @@ echo ClusterName=gamma >/etc/slurm/jeff.conf
 says root problem 'has no cluster gamma'
 says user1 problem "unknown cluster 'gamma'"
 rm /etc/slurm/jeff.conf
+write_database_file ClusterName=alpha
+says root problem 'has general keys'
+write_database_file StorageHost=
+says root problem 'has no StorageHost'
+write_database_file
+chmod 660 "$DATABASE_FILE"
+says user1 problem 'has mode 0660'
+write_database_file
 
 sql -e 'alter user jeff with max_user_connections 0'
 says root warning 'not capped'

@@ -9,11 +9,11 @@ enter_lab "$@"
 start_database ''
 load_recording 22.05 slurm_acct_db || exit
 write_config "$scratch/jeff.conf" slurm_acct_db
-expected=$(grep -m1 -A3 -x 'Job ID: 1002' "$RECORDINGS/22.05/seff.txt") || die "seff.txt has no job 1002"
+expected=$(grep -m1 -A3 -x 'Job ID: 1003' "$RECORDINGS/22.05/seff.txt") || die "seff.txt has no job 1003"
 
 # works DESCRIPTION PROGRAM
 works() {
-	run as user1 "$2" 1002
+	run as user1 "$2" 1003
 	assert_equal "$1" "$status$err $(head -n 4 <<<"$out")" "0 $expected"
 }
 
@@ -51,8 +51,9 @@ assert_equal "erasing leaves nothing" "$status$(leftovers)" 0
 from_source() {
 	local home=$LAB/home/user1
 	install -D -o user1 "$scratch/jeff.conf" "$home/etc/jeff-db.conf"
+	echo ClusterName=alpha >"$home/etc/jeff.conf"
 	chown -R user1 "$1"
-	run as user1 sh -c "cd $1 && make CFLAGS=-O0 prefix=$home/.local sysconfdir=$home/etc && make install prefix=$home/.local"
+	run as user1 sh -c "cd $1 && make CFLAGS=-O0 prefix=~/.local sysconfdir=~/etc && make install prefix=~/.local"
 	assert_status "a user builds and installs from the $1" 0
 	rm -rf "$1"
 	works "which keeps the build's sysconfdir" "$home/.local/bin/jeff"

@@ -118,7 +118,7 @@ memory_of() {
 		dd if="/proc/$1/mem" bs=4096 skip=$((0x${range%-*} / 4096)) count=$(((0x${range#*-} - 0x${range%-*}) / 4096))
 	done 2>/dev/null
 }
-as user1 bash -c "ulimit -c hard; echo \$\$ >pid; exec $JEFF --watch=600 -a -P -o JobName >watched" &
+as user1 bash -c "ulimit -c hard; echo \$\$ >pid; exec $JEFF --watch=600 -a -P -o JobName >watched" 2>/dev/null &
 retry test -s watched || exit
 parent=$(<pid)
 reader=$(grep -slx "PPid:.$parent" /proc/[0-9]*/status | cut -d/ -f3)
@@ -214,6 +214,20 @@ report=$(head -n 4 <<<"$out")
 write_database_file StoragePort=1
 run env -i /usr/bin/seff "$hidden"
 assert_equal "even when the database is out of reach" "$(head -n 4 <<<"$out")" "$report"
+
+write_database_file MaxQueryTimeRange=7-0
+run as user1 "$JEFF" -S 8d
+assert_contains "MaxQueryTimeRange binds users" "$status $err" MaxQueryTimeRange
+
+# Many pages, so that a reply comes in pieces and can be abandoned halfway.
+write_database_file
+sql slurm_acct_db -e "create temporary table copies select j.*, seq from alpha_job_table j, seq_1_to_20000 where id_job = $own;
+	update copies set job_db_inx = seq + 1000000, id_job = seq + 1000000; alter table copies drop seq;
+	insert into alpha_job_table select * from copies"
+run as user1 "$JEFF" --source=db -s COMPLETED -nP -o JobID
+assert_equal "a long listing arrives whole" "$(sort -n <<<"$out" | cksum)$err" "$({ echo "$own" && seq 1000001 1020000; } | cksum)"
+run as user1 "$JEFF" --source=db -s COMPLETED -nP -o User --limit 2
+assert_equal "and can be cut short" "$status $(xargs <<<"$out$err")" '0 user1 user1'
 
 make -C "$ROOT" install >/dev/null
 assert_equal "an upgrade stays setgid" "$(stat -c '%a %U:%G' "$JEFF")" '2755 root:jeff'

@@ -82,8 +82,14 @@ static const char *release_name(unsigned release)
 
 static void survey_cluster(struct surveyor *surveyor, const struct cluster *cluster)
 {
-	words_add(&surveyor->survey->clusters, cluster->name);
-	words_add(&surveyor->survey->releases, release_name(cluster->release));
+	surveyor->table = cluster->job_table;
+	/* A deleted cluster keeps its tables if it has jobs, which -M can still ask for. */
+	if (cluster->deleted && !can_select(surveyor, "id_job"))
+		return;
+	if (!cluster->deleted) {
+		words_add(&surveyor->survey->clusters, cluster->name);
+		words_add(&surveyor->survey->releases, release_name(cluster->release));
+	}
 	/* With no release to go by, a grant on a column that may not exist could fail. */
 	surveyor->release = cluster->release == RELEASE_UNKNOWN ? 0 : cluster->release;
 	begin_table(surveyor, cluster->job_table, "");
@@ -114,8 +120,7 @@ static void survey_tables(struct surveyor *surveyor, const struct catalog *catal
 		end_table(surveyor);
 	}
 	for (size_t i = 0; i < catalog->clusters.count; i++)
-		if (!catalog->clusters.items[i].deleted)
-			survey_cluster(surveyor, &catalog->clusters.items[i]);
+		survey_cluster(surveyor, &catalog->clusters.items[i]);
 }
 
 static void read_account(void *context, const char *const *cells)
