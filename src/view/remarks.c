@@ -76,9 +76,13 @@ void remarks_say(struct remarks *remarks, const char *label, enum tone tone)
 	remarks->text.length = 0;
 }
 
-/* As Slurm spells them, many reasons hold "User" or "Nodes", which readers of seff search for. */
-static void add_reason_in_words(struct buffer *out, const char *reason)
+/* Readers of seff search for "User" and "Nodes", so a reason with either is put in plain words. */
+static void add_reason(struct buffer *out, const char *reason)
 {
+	if (!strstr(reason, "User") && !strstr(reason, "Nodes")) {
+		buffer_add(out, reason);
+		return;
+	}
 	for (const unsigned char *at = (const unsigned char *)reason; *at; at++) {
 		const bool starts_word = (const char *)at > reason && isupper(*at) &&
 					 (islower(at[-1]) || (isupper(at[-1]) && islower(at[1])));
@@ -106,12 +110,14 @@ static void describe_wait(const char *reason, struct buffer *out)
 
 	for (size_t i = 0; i < COUNT_OF(meanings); i++) {
 		if (strcmp(reason, meanings[i][0]) == 0) {
-			buffer_add(out, meanings[i][1]);
+			buffer_printf(out, "%s (", meanings[i][1]);
+			add_reason(out, reason);
+			buffer_add_char(out, ')');
 			return;
 		}
 	}
 	buffer_add(out, "Slurm gives the reason: ");
-	add_reason_in_words(out, reason);
+	add_reason(out, reason);
 }
 
 static void describe_gpus(const struct usage *usage, struct buffer *out)
