@@ -12,6 +12,7 @@ struct assembly {
 	/* The job in hand. */
 	bool has_job;
 	bool headless;
+	bool has_usage_columns;
 	struct job job;
 	uint64_t job_filled;
 	struct {

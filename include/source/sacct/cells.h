@@ -17,10 +17,12 @@ struct cells {
 	uint64_t filled;
 	/* Cells that sacct cut off with a "+". */
 	uint64_t cut;
+	/* The line comes straight from Slurm. */
+	bool exact;
 	/* The first cell that could not be read, and what it should have looked like. */
 	enum field bad;
 	const char *expected;
-	/* Stays set once a date could be either day first or month first. */
+	/* Stays set once a date lacks its year, or could be either day first or month first. */
 	bool ambiguous_date;
 };
 
@@ -38,13 +40,41 @@ static inline const char *cell_whole_text(const struct cells *cells, enum field 
 
 void cell_reject(struct cells *cells, enum field field, const char *expected);
 
+/* For cells that have their whole text; the functions below are quicker for those that do not. */
+amount cell_read_count(struct cells *cells, enum field field);
+amount cell_read_size(struct cells *cells, enum field field);
+amount cell_read_span(struct cells *cells, enum field field);
+amount cell_read_moment(struct cells *cells, enum field field, bool to_the_second);
+
 /* Each is unknown for a blank or cut cell, and for one that it rejects. */
-amount cell_count(struct cells *cells, enum field field);
-amount cell_size(struct cells *cells, enum field field);
-amount cell_span(struct cells *cells, enum field field);
-amount cell_cpu_time(struct cells *cells, enum field field);
-/* With `exact`, a time that has lost its seconds is unknown. */
-amount cell_moment(struct cells *cells, enum field field, bool exact);
+static inline amount cell_count(struct cells *cells, enum field field)
+{
+	return cell_whole_text(cells, field) ? cell_read_count(cells, field) : UNKNOWN;
+}
+
+static inline amount cell_size(struct cells *cells, enum field field)
+{
+	return cell_whole_text(cells, field) ? cell_read_size(cells, field) : UNKNOWN;
+}
+
+static inline amount cell_span(struct cells *cells, enum field field)
+{
+	return cell_whole_text(cells, field) ? cell_read_span(cells, field) : UNKNOWN;
+}
+
+static inline amount cell_cpu_time(struct cells *cells, enum field field)
+{
+	return round_nearest(cell_span(cells, field) * MICROSECONDS);
+}
+
+/* With `to_the_second`, a time that has lost its seconds is unknown. */
+static inline amount cell_moment(struct cells *cells, enum field field, bool to_the_second)
+{
+	return cell_whole_text(cells, field) ? cell_read_moment(cells, field, to_the_second)
+					     : UNKNOWN;
+}
+
+amount cell_energy(struct cells *cells);
 amount cell_time_limit(struct cells *cells);
 enum state cell_state(struct cells *cells);
 struct ending cell_ending(struct cells *cells);

@@ -24,6 +24,7 @@ enum field {
 	F_NAME,
 	F_COMMENT,
 	F_ADMIN_COMMENT,
+	F_CONSTRAINTS,
 	F_WORK_DIR,
 	F_SUBMIT_LINE,
 	F_FAILED_NODE,
@@ -66,6 +67,7 @@ enum field {
 	F_IN_MEAN,
 	F_OUT_TOTAL,
 	F_ENERGY,
+	F_ROUNDED_ENERGY,
 	F_PIDS,
 	/* Last, so that a line which jeff asked for ends in a field with no newline in it. */
 	F_STATE,
@@ -73,6 +75,7 @@ enum field {
 };
 
 #define FIELD_BIT(field) (UINT64_C(1) << (field))
+#define FIELD_IDS (FIELD_BIT(F_JOB_ID) | FIELD_BIT(F_RAW_ID))
 
 enum field_trait {
 	/* jeff asks sacct for it; the others are read only from pastes. */
@@ -81,7 +84,7 @@ enum field_trait {
 	FIELD_RECENT = 1 << 1,
 	/* Users' own text, which may hold a delimiter or a newline. */
 	FIELD_FREE_TEXT = 1 << 2,
-	FIELD_HAS_COMMAS = 1 << 3,
+	FIELD_NEVER_BLANK = 1 << 3,
 	/* Blank on a step's line, and on a job's line. */
 	FIELD_OF_JOBS = 1 << 4,
 	FIELD_OF_STEPS = 1 << 5,

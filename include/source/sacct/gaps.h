@@ -11,6 +11,8 @@ struct gaps_seen {
 	/* FIELD_BIT()s that some line had cut off. */
 	uint64_t cut;
 	bool any_step;
+	/* Some step may have had more than one task. */
+	bool any_wide_step;
 	bool any_started;
 	bool any_label;
 	/* The first few job ids. */

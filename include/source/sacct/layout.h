@@ -5,7 +5,7 @@
 #include "base/buffer.h"
 #include "source/sacct/cells.h"
 
-enum { LAYOUT_COLUMN_LIMIT = 256, LAYOUT_DELIMITER_LIMIT = 16 };
+enum { LAYOUT_COLUMN_LIMIT = 256, LAYOUT_DELIMITER_LIMIT = 16, LAYOUT_PIECE_LIMIT = 65536 };
 
 /* Part of a line. */
 struct piece {
@@ -38,19 +38,20 @@ struct layout {
 	} pieces;
 };
 
+/* A field that is already there becomes F_OTHER. The layout must have room. */
+void layout_add_column(struct layout *layout, enum field field, size_t start, size_t end);
 /* Columns as for sacct -o, at their default widths unless NAME%WIDTH says otherwise. */
 bool layout_from_list(struct layout *layout, const char *list, struct error *error);
-/* Takes the columns and the delimiter from `line` if it is a header. */
-bool layout_from_header(struct layout *layout, const char *line);
-/* Takes the widths from `line` if it is the row of dashes under a header. */
-bool layout_from_ruler(struct layout *layout, const char *line);
-/* Finds the delimiter of a line of data, trying `hint` first; none means fixed columns. */
-bool layout_guess_delimiter(struct layout *layout, char *line, const char *hint);
+void layout_set_delimiter(struct layout *layout, const char *delimiter, size_t length);
 
 /* Finds the pieces, and leaves the line as it is. Fixed columns that are out of line give none. */
 size_t layout_split(struct layout *layout, char *line);
+/* The same, with each word a piece. */
+size_t layout_split_words(struct layout *layout, char *line);
 /* Makes one piece of the piece at `column` and the `surplus` that follow it. */
 void layout_join(struct layout *layout, size_t column, size_t surplus);
+/* Without the blanks and quotes around it. Doubled quotes are undone in place. */
+struct piece piece_bare(struct piece piece);
 /* Ends each piece in place, and points the cells at them. */
 void layout_fill(const struct layout *layout, struct cells *cells);
 void layout_free(struct layout *layout);

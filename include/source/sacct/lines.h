@@ -24,6 +24,8 @@ struct line_id {
 };
 
 struct line_id line_read_id(struct cells *cells);
+/* The batch, extern or interactive step if JobName says so, else STEP_UNNAMED. */
+int32_t line_step_by_name(const struct cells *cells);
 /* Whether the ids are those of `job`, or too cut off to differ. */
 bool line_is_of(const struct line_id *id, const struct job *job);
 /* A job of which only the ids are known. */
@@ -34,5 +36,7 @@ void line_read_step(struct cells *cells, const struct line_id *id, struct step *
 		    struct arena *arena);
 /* Only the usage, which is all that sstat has. */
 void line_read_usage(struct cells *cells, struct step *step, struct arena *arena);
+/* Whether every wanted cell holds what its column should. */
+bool line_is_readable(struct cells *cells);
 
 #endif

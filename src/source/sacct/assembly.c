@@ -25,8 +25,7 @@ void assembly_end_job(struct assembly *assembly)
 		return;
 	job->steps = assembly->steps.items;
 	job->step_count = assembly->steps.count;
-	if (assembly->pasted &&
-	    (!job->step_count || !(assembly->cells.present & (CPU_FIELDS | SAMPLE_FIELDS))))
+	if (assembly->pasted && !(job->step_count && assembly->has_usage_columns))
 		job->gap = GAP_NOT_PASTED;
 	/* A SLUID names one row of a job whose other rows are needed too. */
 	if (!selection->ids.count || selection_rank(selection, job) != RANK_NONE || job->key >> 52)
@@ -59,6 +58,19 @@ static void begin_job(struct assembly *assembly, const struct job *job, bool hea
 	assembly->has_job = true;
 	assembly->headless = headless;
 	assembly->job_filled = headless ? 0 : assembly->cells.filled;
+	assembly->has_usage_columns = assembly->cells.present & (CPU_FIELDS | SAMPLE_FIELDS);
+}
+
+/* A spreadsheet makes "123.10" into "123.1", which shows by its following "123.9". */
+static int32_t with_lost_zeros(const struct assembly *assembly, int32_t step)
+{
+	const size_t count = assembly->steps.count;
+	const int64_t next = count ? (int64_t)assembly->steps.items[count - 1].id + 1 : 0;
+	int64_t padded = step;
+
+	while (padded > 0 && padded < next)
+		padded *= 10;
+	return padded == next && next <= INT32_MAX ? (int32_t)next : step;
 }
 
 static void take_step(struct assembly *assembly, struct line_id *id)
@@ -77,6 +89,8 @@ static void take_step(struct assembly *assembly, struct line_id *id)
 		line_begin_job(cells, id, &job, &assembly->arena);
 		begin_job(assembly, &job, true);
 	}
+	if (assembly->pasted)
+		step.id = with_lost_zeros(assembly, step.id);
 	*LIST_ADD(&assembly->steps) = step;
 }
 
@@ -92,9 +106,12 @@ static void take_job(struct assembly *assembly, struct line_id *id)
 	line_read_job(cells, &job, &assembly->arena);
 	/* Up to 21.08, sacct folds a job's only step into the job's line. */
 	const bool has_step = cells->filled & SAMPLE_FIELDS;
-	id->step = id->conclusive ? 0 : STEP_UNNAMED;
-	if (has_step)
+	if (has_step) {
+		id->step = line_step_by_name(cells);
+		if (id->step == STEP_UNNAMED && id->conclusive)
+			id->step = 0;
 		line_read_step(cells, id, &folded, &assembly->arena);
+	}
 	if (cells->bad)
 		return;
 	begin_job(assembly, &job, false);

@@ -25,7 +25,8 @@ static bool is_placeholder(const char *text)
 	for (size_t i = 0; i < COUNT_OF(words); i++)
 		if (strcasecmp(text, words[i]) == 0)
 			return true;
-	return false;
+	/* Some releases print a missing number as junk that ends in a question mark. */
+	return text[strspn(text, "0123456789.")] == '?';
 }
 
 static amount unreadable(struct cells *cells, enum field field, const char *expected)
@@ -35,40 +36,87 @@ static amount unreadable(struct cells *cells, enum field field, const char *expe
 	return UNKNOWN;
 }
 
-/* A bare "1.234" may be a thousand and more, so only a number with a suffix may have a fraction. */
-static bool scan_whole_size(const char **cursor, amount bare_unit, amount *value)
+/* A bare "1.234" may be a thousand and more, so three decimals need a suffix after them. */
+static bool scan_plain_size(const char **cursor, amount bare_unit, amount *value)
 {
 	const char *const start = *cursor;
 
 	if (!size_scan(cursor, bare_unit, value))
 		return false;
-	if (!is_digit((*cursor)[-1]))
-		return true;
-	const size_t digits = strspn(start, "0123456789");
-	const size_t decimals = (size_t)(*cursor - start) - digits;
-	return decimals == 0 || (decimals <= 3 && strspn(start + digits + 1, "0") == decimals - 1);
+	return !is_digit((*cursor)[-1]) || *cursor - start < 5 ||
+	       ((*cursor)[-4] != '.' && (*cursor)[-4] != ',');
 }
 
-static amount whole_number(struct cells *cells, enum field field, const char *expected)
+static amount read_number(struct cells *cells, enum field field, const char *expected)
 {
-	const char *text = cell_whole_text(cells, field);
+	const char *text = cells->text[field];
 	amount value;
 
-	if (!text)
-		return UNKNOWN;
-	if (!scan_whole_size(&text, 1, &value) || *text)
+	if (!scan_plain_size(&text, 1, &value) || *text)
 		return unreadable(cells, field, expected);
 	return value < 0x1p63 ? value : UNKNOWN;
 }
 
-amount cell_count(struct cells *cells, enum field field)
+amount cell_read_count(struct cells *cells, enum field field)
 {
-	return whole_number(cells, field, "a whole number");
+	const char *text = cells->text[field];
+	uint64_t count;
+
+	if (scan_u64(&text, &count) && !*text)
+		return count < INT64_MAX ? (amount)count : UNKNOWN;
+	/* A spreadsheet may write 4 as "4.0" or "4.00". */
+	if ((*text == '.' || *text == ',') && is_digit(text[strspn(text + 1, "0") + 1]) &&
+	    !is_letter(text[strlen(text) - 1]))
+		return unreadable(cells, field, "a whole number");
+	/* sacct --units rounds some counts as if they were sizes, which leaves "0.00G". */
+	const amount value = read_number(cells, field, "a whole number");
+	return is_letter(cells->text[field][strlen(cells->text[field]) - 1]) && value < KIB
+		       ? UNKNOWN
+		       : value;
 }
 
-amount cell_size(struct cells *cells, enum field field)
+amount cell_read_size(struct cells *cells, enum field field)
 {
-	return whole_number(cells, field, "a size such as 3552K");
+	return read_number(cells, field, "a size such as 3552K");
+}
+
+/* Unlike sizes, ConsumedEnergy has suffixes that count in thousands. */
+amount cell_energy(struct cells *cells)
+{
+	static const char suffixes[] = "KMGTP";
+	const char *text = cell_whole_text(cells, F_ROUNDED_ENERGY);
+	amount joules = cell_count(cells, F_ENERGY);
+
+	if (!known(joules) && text && scan_decimal(&text, &joules) && *text) {
+		const char *const suffix = strchr(suffixes, *text);
+		joules = suffix ? joules * 1000 : UNKNOWN;
+		for (const char *at = suffixes; suffix && at < suffix; at++)
+			joules *= 1000;
+	}
+	return joules < 0x1p63 ? if_positive(round_nearest(joules)) : UNKNOWN;
+}
+
+/* The value of two digits, or over 99 if they are not. */
+static unsigned two_digits(const char *text)
+{
+	return is_digit(text[0]) && is_digit(text[1])
+		       ? (unsigned)(text[0] - '0') * 10 + (unsigned)(text[1] - '0')
+		       : 100;
+}
+
+/* HH:MM:SS, which most spans are, without the cost of the general scanner. */
+static bool parse_clock(const char *text, amount *seconds)
+{
+	unsigned total = 0;
+
+	for (int i = 0; i < 3; i++, text += 3) {
+		const unsigned part = two_digits(text);
+		if (part > 99 || text[2] != (i < 2 ? ':' : '\0'))
+			return false;
+		total = total * 60 + part;
+	}
+	*seconds = total;
+	return true;
 }
 
 /* sacct writes two fields only as MM:SS.mmm; without the fraction they could be hours too. */
@@ -86,20 +134,13 @@ static bool parse_span(const char *text, amount *seconds)
 	return moment_scan_time_of_day(&text, seconds, &has_seconds) && has_seconds && !*text;
 }
 
-amount cell_span(struct cells *cells, enum field field)
+amount cell_read_span(struct cells *cells, enum field field)
 {
-	const char *const text = cell_whole_text(cells, field);
 	amount seconds;
 
-	if (!text)
-		return UNKNOWN;
-	return parse_span(text, &seconds) ? seconds
-					  : unreadable(cells, field, "a time such as 00:08:53");
-}
-
-amount cell_cpu_time(struct cells *cells, enum field field)
-{
-	return round_nearest(cell_span(cells, field) * MICROSECONDS);
+	if (parse_clock(cells->text[field], &seconds) || parse_span(cells->text[field], &seconds))
+		return seconds;
+	return unreadable(cells, field, "a time such as 00:08:53");
 }
 
 struct date {
@@ -152,10 +193,20 @@ static bool scan_date(const char **cursor, struct date *date, bool *ambiguous)
 	return true;
 }
 
-amount cell_moment(struct cells *cells, enum field field, bool exact)
+/* SLURM_TIME_FORMAT can give any form, such as "Ystday 12:14", and few figures need a date. */
+static amount undated(struct cells *cells, enum field field)
 {
-	static const char expected[] = "a time such as 2026-06-01T12:00:00";
-	const char *const text = cell_whole_text(cells, field);
+	const char *const colon = strchr(cells->text[field], ':');
+
+	if (cells->exact || !colon || two_digits(colon + 1) > 59)
+		return unreadable(cells, field, "a time such as 2026-06-01T12:00:00");
+	cells->ambiguous_date = true;
+	return UNKNOWN;
+}
+
+amount cell_read_moment(struct cells *cells, enum field field, bool to_the_second)
+{
+	const char *const text = cells->text[field];
 	const char *at = text;
 	uint64_t epoch;
 	struct date date;
@@ -163,22 +214,20 @@ amount cell_moment(struct cells *cells, enum field field, bool exact)
 	bool ambiguous = false;
 	bool has_seconds = false;
 
-	if (!text)
-		return UNKNOWN;
 	if (scan_u64(&at, &epoch) && !*at)
 		return epoch > 100000000 && epoch < NOT_A_MEMBER ? (amount)epoch : UNKNOWN;
 	at = text;
 	if (!scan_date(&at, &date, &ambiguous))
-		return unreadable(cells, field, expected);
+		return undated(cells, field);
 	while (*at == 'T' || *at == 't' || *at == ' ' || *at == ',')
 		at++;
 	if (*at && !moment_scan_time_of_day(&at, &time, &has_seconds))
-		return unreadable(cells, field, expected);
+		return undated(cells, field);
 	amount moment = moment_of(date.year, date.month, date.day, time);
 	if (*at ? !moment_parse(text, 0, &moment) : !known(moment))
-		return unreadable(cells, field, expected);
+		return undated(cells, field);
 	cells->ambiguous_date |= ambiguous;
-	return ambiguous || (exact && !has_seconds) ? UNKNOWN : moment;
+	return ambiguous || (to_the_second && !has_seconds) ? UNKNOWN : moment;
 }
 
 amount cell_time_limit(struct cells *cells)
@@ -186,10 +235,12 @@ amount cell_time_limit(struct cells *cells)
 	const enum field field = cell_text(cells, F_TIME_LIMIT) ? F_TIME_LIMIT : F_TIME_LIMIT_RAW;
 	const char *const text = cell_text(cells, field);
 
-	if (text && strncasecmp(text, "UNLIMIT", strlen("UNLIMIT")) == 0)
+	if (!text)
+		return UNKNOWN;
+	if (is_letter(*text) && strncasecmp(text, "UNLIMIT", strlen("UNLIMIT")) == 0)
 		return UNLIMITED;
 	/* A year without limit, as backfill stores it, is too wide for the column. */
-	if (text && starts_with(text, "365-00:00"))
+	if (*text == '3' && starts_with(text, "365-00:00"))
 		return UNLIMITED;
 	return job_time_limit(field == F_TIME_LIMIT ? cell_span(cells, field) / MINUTE
 						    : cell_count(cells, field));
@@ -201,13 +252,30 @@ enum state cell_state(struct cells *cells)
 
 	if (!text)
 		return STATE_UNKNOWN;
-	const size_t length = strcspn(text, " +");
+	size_t length = 0;
+	while (text[length] && text[length] != ' ' && text[length] != '+')
+		length++;
 	enum state state = state_from_text(text, length, false);
 	if (state == STATE_UNKNOWN && text[length] == '+')
 		state = state_from_text(text, length, true);
-	else if (state == STATE_UNKNOWN && *text != '?')
+	/* A later release may have more states. */
+	else if (state == STATE_UNKNOWN && !cells->exact)
 		unreadable(cells, F_STATE, "a state such as COMPLETED");
 	return state;
+}
+
+/* A spreadsheet takes "0:9" for a time: it may write "12:09:00 AM", and "2:05" for "0:125". */
+static void undo_time_of_day(const char *text, struct ending *ending)
+{
+	const char *const minutes = strchr(text, ':') + 1;
+
+	if (strpbrk(minutes, "Mm"))
+		ending->code = (uint32_t)ending->code % 12 + (strpbrk(minutes, "Pp") ? 12 : 0);
+	if (two_digits(minutes) < 60 && ending->code > 0 && ending->code <= 2 &&
+	    ending->signal > 0) {
+		ending->signal += ending->code * 60;
+		ending->code = 0;
+	}
 }
 
 struct ending cell_ending(struct cells *cells)
@@ -227,9 +295,10 @@ struct ending cell_ending(struct cells *cells)
 		unreadable(cells, F_EXIT_CODE, "a code and signal such as 0:0");
 		return ending;
 	}
-	/* A spreadsheet takes "0:9" for a time of day, and may write it as "12:09:00 AM". */
-	ending.code = strcasestr(text, "AM") ? code % 12 : code;
+	ending.code = code;
 	ending.signal = signal;
+	if (*text || (code && signal))
+		undo_time_of_day(cells->text[F_EXIT_CODE], &ending);
 	return ending;
 }
 
@@ -238,10 +307,9 @@ void cell_requested_memory(struct cells *cells, struct job *job)
 	const char *text = cell_whole_text(cells, F_REQUESTED_MEMORY);
 	amount bytes;
 
-	/* Some releases print junk that ends in a question mark where there was no request. */
-	if (!text || strchr(text, '?'))
+	if (!text)
 		return;
-	if (!scan_whole_size(&text, MIB, &bytes) ||
+	if (!scan_plain_size(&text, MIB, &bytes) ||
 	    (*text && (!strchr("ncNC", *text) || text[1]))) {
 		unreadable(cells, F_REQUESTED_MEMORY, "a size such as 4Gn or 16G");
 		return;

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
+#include <time.h>
 
 #include "base/input.h"
-#include "slurm/moment.h"
 #include "source/sacct.h"
 #include "source/sacct/assembly.h"
 #include "source/sacct/layout.h"
@@ -27,6 +27,10 @@ struct query {
 	/* Jobs that lie across an edge of the window, by sacct's name for them and by raw id. */
 	struct words straddlers;
 	struct numbers straddler_ids;
+	/* The array tasks that have come, while some are asked for by name. */
+	struct numbers tasks;
+	bool notes_tasks;
+	bool wants_only_ranges;
 	struct error *error;
 };
 
@@ -53,12 +57,13 @@ static void add_format(struct query *query, struct words *arguments)
 	words_add_buffer(arguments, &text);
 }
 
+/* sacct knows no globs and takes quotes for its own, so with either the choice is made here. */
 static void add_list(struct words *arguments, const char *option, const struct words *names)
 {
 	struct buffer text = {0};
 
 	for (size_t i = 0; i < names->count; i++)
-		if (selection_is_glob(names->items[i]))
+		if (selection_is_glob(names->items[i]) || strpbrk(names->items[i], "\"',\\"))
 			return;
 	if (!names->count)
 		return;
@@ -67,12 +72,12 @@ static void add_list(struct words *arguments, const char *option, const struct w
 	words_add_buffer(arguments, &text);
 }
 
+/* Seconds since the epoch have no hour that comes twice, but sacct wants a million of them. */
 static void add_moment(struct words *arguments, const char *option, amount moment)
 {
 	struct buffer text = {0};
 
-	buffer_add(&text, option);
-	moment_add(&text, moment, "%Y-%m-%dT%H:%M:%S");
+	buffer_printf(&text, "%suts%.0f", option, larger(moment, 1e6));
 	words_add_buffer(arguments, &text);
 }
 
@@ -81,15 +86,38 @@ static void add_filters(const struct selection *selection, struct words *argumen
 {
 	const struct words *const lists = selection->lists;
 
-	add_moment(arguments, "--starttime=", larger(selection->terms.since, DAY));
+	/* sacct's window ends now unless told otherwise, and must not start after its end. */
+	add_moment(arguments, "--starttime=",
+		   smaller(or_else(selection->terms.since, 0), (amount)time(NULL) - 1));
 	if (known(selection->terms.until))
-		add_moment(arguments, "--endtime=", larger(selection->terms.until, DAY + 1));
+		add_moment(arguments, "--endtime=", selection->terms.until);
 	if (selection->uids.count && selection->uids.count == lists[LIST_USERS].count)
 		add_list(arguments, "--user=", &lists[LIST_USERS]);
 	else
 		words_add(arguments, "--allusers");
 	add_list(arguments, "--accounts=", &lists[LIST_ACCOUNTS]);
 	add_list(arguments, "--name=", &lists[LIST_NAMES]);
+}
+
+static uint64_t task_key(uint64_t array, uint32_t task)
+{
+	return array << 32 | task;
+}
+
+static bool take_record(struct query *query, const struct input *input)
+{
+	struct assembly *const assembly = &query->assembly;
+
+	layout_fill(&query->layout, &assembly->cells);
+	const char *const id = cell_text(&assembly->cells, F_JOB_ID);
+	if (query->wants_only_ranges && !(id && strchr(id, '[')))
+		return true;
+	if (!assembly_take(assembly))
+		return assembly_fail(assembly, input->name, input->line_number, query->error);
+	if (query->notes_tasks && !assembly->steps.count)
+		numbers_add(&query->tasks,
+			    task_key(assembly->job.array_id, assembly->job.array_task));
+	return true;
 }
 
 /* A record is whole once it has all its cells; before that, a newline is part of a name. */
@@ -111,10 +139,7 @@ static bool read_records(struct query *query, struct input *input)
 				buffer_add(&record, line);
 			continue;
 		}
-		layout_fill(&query->layout, &query->assembly.cells);
-		valid = assembly_take(&query->assembly) ||
-			assembly_fail(&query->assembly, input->name, input->line_number,
-				      query->error);
+		valid = take_record(query, input);
 		record.length = 0;
 	}
 	if (valid && !input->failed && !query->assembly.holding.stopped &&
@@ -203,21 +228,39 @@ static bool run_for_ids(struct query *query, const struct words *ids)
 					    .count = left < IDS_AT_ONCE ? left : IDS_AT_ONCE};
 		struct words choice = {0};
 		add_list(&choice, "--jobs=", &batch);
+		if (query->wants_only_ranges)
+			words_add(&choice, "--allocations");
 		done = run_sacct(query, &choice);
 		words_free(&choice);
 	}
 	return done;
 }
 
-/* Names the ids of one number, which are next to each other in ids_by_number. */
-static void name_ids(const struct job_id *ids, size_t count, struct words *names)
+/* How many of the ids have the number of the first. */
+static size_t count_alike(const struct job_id *ids, size_t count)
 {
-	struct buffer name = {0};
-	bool by_task = count <= TASKS_BY_NAME;
+	size_t alike = 1;
 
+	while (alike < count && ids[alike].number == ids->number)
+		alike++;
+	return alike;
+}
+
+static bool are_few_tasks(const struct job_id *ids, size_t count)
+{
 	for (size_t i = 0; i < count; i++)
-		by_task = by_task && ids[i].kind == ID_TASKS &&
-			  ids[i].members.first == ids[i].members.last;
+		if (ids[i].kind != ID_TASKS || ids[i].members.first != ids[i].members.last)
+			return false;
+	return count <= TASKS_BY_NAME;
+}
+
+static void name_ids(struct query *query, const struct job_id *ids, size_t count,
+		     struct words *names)
+{
+	const bool by_task = are_few_tasks(ids, count);
+	struct buffer name = {0};
+
+	query->notes_tasks |= by_task;
 	for (size_t i = 0; i < (by_task ? count : 1); i++) {
 		if (ids[i].kind == ID_SLUID)
 			job_id_add_sluid(&name, ids[i].number);
@@ -229,20 +272,60 @@ static void name_ids(const struct job_id *ids, size_t count, struct words *names
 	}
 }
 
-static bool read_named(struct query *query)
+/* sacct does not find a task by name while it is inside a range that has not started. */
+static void name_array_of_missing(struct query *query, const struct job_id *ids, size_t count,
+				  struct words *names)
+{
+	struct buffer name = {0};
+	bool missing = false;
+
+	if (!are_few_tasks(ids, count))
+		return;
+	for (size_t i = 0; i < count; i++)
+		missing |= !numbers_contain(&query->tasks,
+					    task_key(ids->number, ids[i].members.first));
+	if (missing) {
+		buffer_add_number(&name, ids->number);
+		words_add_buffer(names, &name);
+	}
+}
+
+/* `name` is given the ids of each number in turn, and adds what to ask sacct for. */
+static bool run_for_numbers(struct query *query,
+			    void (*name)(struct query *query, const struct job_id *ids,
+					 size_t count, struct words *names))
 {
 	const struct job_id *const ids = query->selection->ids_by_number;
 	const size_t count = query->selection->ids.count;
 	struct words names = {0};
 
-	for (size_t first = 0, end = 0; first < count; first = end) {
-		while (end < count && ids[end].number == ids[first].number)
-			end++;
-		name_ids(ids + first, end - first, &names);
+	for (size_t first = 0; first < count;) {
+		const size_t alike = count_alike(ids + first, count - first);
+		name(query, ids + first, alike, &names);
+		first += alike;
 	}
 	const bool done = run_for_ids(query, &names);
 	words_free(&names);
 	return done;
+}
+
+static bool read_named(struct query *query)
+{
+	if (!run_for_numbers(query, name_ids))
+		return false;
+	numbers_sort(&query->tasks);
+	query->notes_tasks = false;
+	query->wants_only_ranges = true;
+	return run_for_numbers(query, name_array_of_missing);
+}
+
+static uint64_t id_in_cluster(const struct job *job)
+{
+	uint32_t hash = 0;
+
+	for (const char *at = job->cluster; at && *at; at++)
+		hash = hash * 131 + (unsigned char)*at;
+	return (uint64_t)hash << 32 | job->id;
 }
 
 /* sacct leaves out the steps and runs that lie outside its window, which would lower the figures.
@@ -254,19 +337,20 @@ static bool withhold_straddler(void *context, const struct job *rows, size_t cou
 	const struct job *const last = &rows[count - 1];
 	struct buffer name = {0};
 
-	if (last->task_range || (!(rows->started && rows->submit < terms->since) &&
+	if (last->task_range || (!(rows->submit < terms->since) &&
 				 !(known(terms->until) && state_may_continue(last->state))))
 		return false;
 	job_id_add(&name, last);
 	words_add_buffer(&query->straddlers, &name);
-	numbers_add(&query->straddler_ids, last->id);
+	numbers_add(&query->straddler_ids, id_in_cluster(last));
 	return true;
 }
 
 static bool withhold_others(void *context, const struct job *rows, size_t count)
 {
 	(void)count;
-	return !numbers_contain(&((const struct query *)context)->straddler_ids, rows->id);
+	return !numbers_contain(&((const struct query *)context)->straddler_ids,
+				id_in_cluster(rows));
 }
 
 static bool read_window(struct query *query)
@@ -301,6 +385,7 @@ static bool read_command(struct source *source, const struct selection *selectio
 	layout_free(&query.layout);
 	words_free(&query.straddlers);
 	numbers_free(&query.straddler_ids);
+	numbers_free(&query.tasks);
 	return done;
 }
 

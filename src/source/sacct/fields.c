@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "base/scan.h"
 #include "slurm/job.h"
 
 enum {
@@ -10,15 +11,15 @@ enum {
 	OF_STEPS = FIELD_OF_STEPS,
 	RECENT = FIELD_ASKED | FIELD_RECENT,
 	TEXT = FIELD_ASKED | FIELD_FREE_TEXT,
-	TRES = FIELD_ASKED | FIELD_HAS_COMMAS,
+	ALWAYS = FIELD_NEVER_BLANK,
 };
 
 _Static_assert(FIELD_COUNT <= 64, "a set of fields is 64 bits");
 
 const struct field_info fields[FIELD_COUNT] = {
 	[F_OTHER] = {"", .width = 10},
-	[F_JOB_ID] = {"JobID", 12, ASKED, .alias = "Job"},
-	[F_RAW_ID] = {"JobIDRaw", 12, .traits = ASKED},
+	[F_JOB_ID] = {"JobID", 12, ASKED | ALWAYS, .alias = "Job"},
+	[F_RAW_ID] = {"JobIDRaw", 12, .traits = ASKED | ALWAYS},
 	[F_KEY] = {"DBIndex", 21, .traits = ASKED},
 	[F_CLUSTER] = {"Cluster", 10, .traits = ASKED},
 	[F_USER] = {"User", 9, ASKED | OF_JOBS, .needs = NEED_USER},
@@ -30,32 +31,32 @@ const struct field_info fields[FIELD_COUNT] = {
 	[F_NAME] = {"JobName", 10, TEXT, .needs = NEED_NAME | NEED_DETAIL},
 	[F_COMMENT] = {"Comment", 14, TEXT, .needs = NEED_COMMENT},
 	[F_ADMIN_COMMENT] = {"AdminComment", 15, TEXT, .needs = NEED_JOBSTATS},
+	[F_CONSTRAINTS] = {"Constraints", 19, .traits = FIELD_FREE_TEXT},
 	[F_WORK_DIR] = {"WorkDir", 20, TEXT, .needs = NEED_WORK_DIR},
 	[F_SUBMIT_LINE] = {"SubmitLine", 20, TEXT | RECENT, .needs = NEED_SUBMIT_LINE},
 	[F_FAILED_NODE] = {"FailedNode", 8, RECENT, .needs = NEED_OUTCOME},
 	[F_RESTARTS] = {"Restarts", 8, RECENT, .needs = NEED_OUTCOME},
-	[F_EXCLUSIVE] = {"Exclusive", 9, RECENT, .needs = NEED_SUBMIT_LINE},
+	[F_EXCLUSIVE] = {"Exclusive", 14, RECENT, .needs = NEED_SUBMIT_LINE},
 	[F_EXIT_CODE] = {"ExitCode", 8, ASKED, .needs = NEED_OUTCOME},
 	[F_SUBMIT] = {"Submit", 19, .traits = ASKED},
 	[F_ELIGIBLE] = {"Eligible", 19, ASKED, .needs = NEED_ELIGIBLE},
 	[F_START] = {"Start", 19, .traits = ASKED},
 	[F_END] = {"End", 19, .traits = ASKED},
-	[F_ELAPSED] = {"Elapsed", 10, .traits = ASKED},
-	[F_ELAPSED_RAW] = {"ElapsedRaw", .width = 10},
+	[F_ELAPSED] = {"Elapsed", 10, .traits = ASKED | ALWAYS},
+	[F_ELAPSED_RAW] = {"ElapsedRaw", 10, .traits = ALWAYS},
 	[F_SUSPENDED] = {"Suspended", .width = 10},
 	[F_TIME_LIMIT] = {"Timelimit", 10, ASKED | OF_JOBS, .needs = NEED_REQUEST},
 	[F_TIME_LIMIT_RAW] = {"TimelimitRaw", 10, OF_JOBS, .needs = NEED_REQUEST},
-	[F_NODES] = {"NNodes", 8, ASKED, .alias = "AllocNodes"},
-	[F_NODE_LIST] = {"NodeList", 15, .traits = TRES},
+	[F_NODES] = {"NNodes", 8, ASKED | ALWAYS, .alias = "AllocNodes"},
+	[F_NODE_LIST] = {"NodeList", 15, .traits = ASKED},
 	[F_TASKS] = {"NTasks", 8, .traits = ASKED | OF_STEPS},
-	[F_CPUS] = {"AllocCPUS", 10, ASKED, .alias = "NCPUS"},
+	[F_CPUS] = {"AllocCPUS", 10, ASKED | ALWAYS, .alias = "NCPUS"},
 	[F_CPU_TIME] = {"CPUTime", .width = 10},
 	[F_CPU_TIME_RAW] = {"CPUTimeRAW", .width = 10},
 	[F_REQUESTED_CPUS] = {"ReqCPUS", 8, ASKED, .needs = NEED_REQUEST},
 	[F_REQUESTED_MEMORY] = {"ReqMem", 10, ASKED, .needs = NEED_REQUEST | NEED_MEMORY},
-	[F_REQUESTED_TRES] = {"ReqTRES", 10, FIELD_HAS_COMMAS | OF_JOBS,
-			      .needs = NEED_REQUEST | NEED_MEMORY},
-	[F_ALLOCATED_TRES] = {"AllocTRES", 10, .traits = TRES},
+	[F_REQUESTED_TRES] = {"ReqTRES", 10, OF_JOBS, .needs = NEED_REQUEST | NEED_MEMORY},
+	[F_ALLOCATED_TRES] = {"AllocTRES", 10, .traits = ASKED},
 	[F_TOTAL_CPU] = {"TotalCPU", 10, ASKED, .needs = NEED_STEPS},
 	[F_USER_CPU] = {"UserCPU", 10, ASKED, .needs = NEED_STEPS},
 	[F_SYSTEM_CPU] = {"SystemCPU", 10, ASKED, .needs = NEED_STEPS},
@@ -64,32 +65,38 @@ const struct field_info fields[FIELD_COUNT] = {
 	[F_MAX_RSS_TASK] = {"MaxRSSTask", 10, OF_STEPS, .needs = NEED_DETAIL},
 	[F_AVE_RSS] = {"AveRSS", 10, OF_STEPS, .needs = NEED_STEPS},
 	[F_MAX_VM_SIZE] = {"MaxVMSize", 10, OF_STEPS, .needs = NEED_DETAIL},
-	[F_IN_TOTAL] = {"TRESUsageInTot", 14, TRES | OF_STEPS, .needs = NEED_STEPS},
-	[F_IN_MOST] = {"TRESUsageInMax", 14, TRES | OF_STEPS, .needs = NEED_STEPS},
-	[F_IN_MOST_NODE] = {"TRESUsageInMaxNode", 18, TRES | OF_STEPS, .needs = NEED_DETAIL},
-	[F_IN_MOST_TASK] = {"TRESUsageInMaxTask", 18, TRES | OF_STEPS, .needs = NEED_DETAIL},
-	[F_IN_LEAST] = {"TRESUsageInMin", 14, TRES | OF_STEPS, .needs = NEED_LAYOUT},
-	[F_IN_LEAST_NODE] = {"TRESUsageInMinNode", 18, TRES | OF_STEPS, .needs = NEED_DETAIL},
-	[F_IN_MEAN] = {"TRESUsageInAve", 14, TRES | OF_STEPS, .needs = NEED_STEPS},
-	[F_OUT_TOTAL] = {"TRESUsageOutTot", 15, TRES | OF_STEPS, .needs = NEED_DETAIL},
-	[F_ENERGY] = {"ConsumedEnergyRaw", 17, ASKED, NEED_DETAIL, "ConsumedEnergy"},
-	[F_PIDS] = {"Pids", 20, .traits = FIELD_HAS_COMMAS},
-	[F_STATE] = {"State", 10, .traits = ASKED},
+	[F_IN_TOTAL] = {"TRESUsageInTot", 14, ASKED | OF_STEPS, .needs = NEED_STEPS},
+	[F_IN_MOST] = {"TRESUsageInMax", 14, ASKED | OF_STEPS, .needs = NEED_STEPS},
+	[F_IN_MOST_NODE] = {"TRESUsageInMaxNode", 18, ASKED | OF_STEPS, .needs = NEED_DETAIL},
+	[F_IN_MOST_TASK] = {"TRESUsageInMaxTask", 18, ASKED | OF_STEPS, .needs = NEED_DETAIL},
+	[F_IN_LEAST] = {"TRESUsageInMin", 14, ASKED | OF_STEPS, .needs = NEED_LAYOUT},
+	[F_IN_LEAST_NODE] = {"TRESUsageInMinNode", 18, ASKED | OF_STEPS, .needs = NEED_DETAIL},
+	[F_IN_MEAN] = {"TRESUsageInAve", 14, ASKED | OF_STEPS, .needs = NEED_STEPS},
+	[F_OUT_TOTAL] = {"TRESUsageOutTot", 15, ASKED | OF_STEPS, .needs = NEED_DETAIL},
+	[F_ENERGY] = {"ConsumedEnergyRaw", 17, ASKED, .needs = NEED_DETAIL},
+	[F_ROUNDED_ENERGY] = {"ConsumedEnergy", 14, .needs = NEED_DETAIL},
+	[F_PIDS] = {"Pids", .width = 20},
+	[F_STATE] = {"State", 10, .traits = ASKED | ALWAYS},
 };
 
-/* The shortest name that starts with `name`, if every other such name starts with that one. */
-static enum field abbreviated(const char *name, size_t length)
+/* Of the names that start with `text`, the one that all the others start with, if any. */
+static enum field abbreviated(const char *text, size_t length)
 {
 	enum field found = F_OTHER;
+	const char *stem = "";
 
 	for (enum field field = F_JOB_ID; length >= 4 && field < FIELD_COUNT; field++) {
-		if (strncasecmp(fields[field].name, name, length) != 0)
+		const char *name = fields[field].name;
+		if (strncasecmp(name, text, length) != 0)
+			name = fields[field].alias;
+		if (!name || strncasecmp(name, text, length) != 0)
 			continue;
-		if (found == F_OTHER)
+		if (found == F_OTHER || starts_with(stem, name)) {
 			found = field;
-		else if (strncmp(fields[field].name, fields[found].name,
-				 strlen(fields[found].name)) != 0)
-			return strcasecmp(name, "alloc") == 0 ? F_CPUS : F_OTHER;
+			stem = name;
+		} else if (!starts_with(name, stem)) {
+			return strcasecmp(text, "alloc") == 0 ? F_CPUS : F_OTHER;
+		}
 	}
 	return found;
 }

@@ -2,25 +2,34 @@
 
 enum { IDS_SHOWN = 20 };
 
-#define EITHER(a, b) (FIELD_BIT(a) | FIELD_BIT(b))
+#define ONE(a) FIELD_BIT(a)
+#define BOTH(a, b) (FIELD_BIT(a) | FIELD_BIT(b))
 
-/* What the figures rest on: a column, or any that can stand in for it. */
-static const struct {
+/* What the figures rest on: a column, or any of the sets of columns that can stand in for it. */
+static const struct essential {
 	enum field field;
 	uint32_t needs;
-	uint64_t stand_ins;
+	uint64_t stand_ins[3];
 } essentials[] = {
-	{F_STATE, NEED_OUTCOME, 0},
-	{F_ELAPSED, NEED_CPU | NEED_REQUEST, EITHER(F_ELAPSED_RAW, F_END)},
-	{F_TIME_LIMIT, NEED_REQUEST, FIELD_BIT(F_TIME_LIMIT_RAW)},
-	{F_CPUS, NEED_CPU, EITHER(F_ALLOCATED_TRES, F_CPU_TIME) | FIELD_BIT(F_CPU_TIME_RAW)},
-	{F_NODES, NEED_LAYOUT, EITHER(F_ALLOCATED_TRES, F_NODE_LIST)},
-	{F_TOTAL_CPU, NEED_CPU, EITHER(F_USER_CPU, F_IN_TOTAL)},
-	{F_REQUESTED_MEMORY, NEED_MEMORY, EITHER(F_ALLOCATED_TRES, F_REQUESTED_TRES)},
-	{F_MAX_RSS, NEED_MEMORY, EITHER(F_IN_TOTAL, F_IN_MOST)},
-	{F_TASKS, NEED_MEMORY, FIELD_BIT(F_IN_TOTAL)},
-	{F_START, NEED_LAYOUT, FIELD_BIT(F_END)},
+	{F_STATE, NEED_OUTCOME, {0}},
+	{F_ELAPSED, NEED_CPU | NEED_REQUEST, {ONE(F_ELAPSED_RAW), BOTH(F_START, F_END)}},
+	{F_TIME_LIMIT, NEED_REQUEST, {ONE(F_TIME_LIMIT_RAW)}},
+	{F_CPUS, NEED_CPU, {ONE(F_ALLOCATED_TRES), ONE(F_CPU_TIME), ONE(F_CPU_TIME_RAW)}},
+	{F_NODES, NEED_LAYOUT, {ONE(F_ALLOCATED_TRES), ONE(F_NODE_LIST)}},
+	{F_TOTAL_CPU, NEED_CPU, {BOTH(F_USER_CPU, F_SYSTEM_CPU), ONE(F_IN_TOTAL)}},
+	{F_REQUESTED_MEMORY, NEED_MEMORY, {ONE(F_ALLOCATED_TRES), ONE(F_REQUESTED_TRES)}},
+	{F_MAX_RSS, NEED_MEMORY, {ONE(F_IN_TOTAL), ONE(F_IN_MOST)}},
+	{F_TASKS, NEED_MEMORY, {ONE(F_IN_TOTAL)}},
+	{F_START, NEED_LAYOUT, {ONE(F_END)}},
 };
+
+static bool is_met(const struct essential *essential, uint64_t whole)
+{
+	for (size_t i = 0; i < COUNT_OF(essential->stand_ins); i++)
+		if (essential->stand_ins[i] && !(essential->stand_ins[i] & ~whole))
+			return true;
+	return whole & FIELD_BIT(essential->field);
+}
 
 void gaps_note_line(struct gaps_seen *seen, const struct assembly *assembly)
 {
@@ -28,7 +37,11 @@ void gaps_note_line(struct gaps_seen *seen, const struct assembly *assembly)
 	const uint32_t id = job->array_id ? job->array_id : job->het_id ? job->het_id : job->id;
 
 	seen->cut |= assembly->cells.cut;
-	seen->any_step |= assembly->steps.count > 0;
+	if (assembly->steps.count) {
+		const struct step *const step = &assembly->steps.items[assembly->steps.count - 1];
+		seen->any_step = true;
+		seen->any_wide_step |= !step_spans_job(step) && step->allocated.cpus != 1;
+	}
 	seen->any_started |= job->started;
 	seen->any_label |= job->label != NULL;
 	if (id && seen->ids.count <= IDS_SHOWN && !numbers_contain(&seen->ids, id)) {
@@ -45,9 +58,9 @@ static void add_problem(struct buffer *out, const char *words, uint64_t set)
 
 static void add_command(struct buffer *out, const struct numbers *ids)
 {
-	const uint64_t private_text = EITHER(F_WORK_DIR, F_KEY) | EITHER(F_UID, F_COMMENT);
+	const uint64_t private_text = BOTH(F_WORK_DIR, F_KEY) | BOTH(F_UID, F_COMMENT);
 
-	buffer_add(out, "sacct -P --noconvert -j ");
+	buffer_add(out, "sacct -P -D --noconvert -j ");
 	if (!ids->count || ids->count > IDS_SHOWN)
 		buffer_add(out, "JOBID");
 	for (size_t i = 0; ids->count <= IDS_SHOWN && i < ids->count; i++)
@@ -60,15 +73,15 @@ static void add_command(struct buffer *out, const struct numbers *ids)
 void gaps_describe(struct gaps_seen *seen, const struct assembly *assembly, struct paste_gaps *gaps)
 {
 	const struct cells *const cells = &assembly->cells;
-	const uint64_t whole = cells->present & ~seen->cut;
+	const bool tasks_matter = seen->any_wide_step || !seen->any_step;
+	const uint64_t whole = (cells->present & ~seen->cut) | (tasks_matter ? 0 : ONE(F_TASKS));
 	uint64_t missing = 0;
 	uint64_t cut = seen->any_label ? FIELD_BIT(F_JOB_ID) : 0;
 
 	gaps->problem.length = gaps->command.length = 0;
-	for (size_t i = 0; i < COUNT_OF(essentials); i++) {
+	for (size_t i = 0; cells->present && i < COUNT_OF(essentials); i++) {
 		const uint64_t own = FIELD_BIT(essentials[i].field);
-		if (!(essentials[i].needs & cells->needs) ||
-		    (whole & (own | essentials[i].stand_ins)))
+		if (!(essentials[i].needs & cells->needs) || is_met(&essentials[i], whole))
 			continue;
 		if (!(cells->present & own))
 			missing |= own;
@@ -82,8 +95,8 @@ void gaps_describe(struct gaps_seen *seen, const struct assembly *assembly, stru
 	if (seen->any_started && !seen->any_step && (cells->needs & NEED_STEPS))
 		add_problem(&gaps->problem, "has no lines for steps", 0);
 	if (cells->ambiguous_date)
-		add_problem(&gaps->problem, "has ambiguous dates that could be day or month first",
-			    0);
+		add_problem(&gaps->problem,
+			    "has dates with no year, or that could be day or month first", 0);
 	if (gaps->problem.length)
 		add_command(&gaps->command, &seen->ids);
 	numbers_free(&seen->ids);

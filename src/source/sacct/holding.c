@@ -1,24 +1,37 @@
 #include "source/sacct/holding.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "slurm/runs.h"
 
 enum { HELD_BYTES = 8 * 1024 * 1024, BUCKETS = 32768, JOBS_BETWEEN_PAUSES = 4096 };
 
+struct copies {
+	struct job **items;
+	size_t count;
+	size_t capacity;
+};
+
 /* The rows of one id. */
 struct held {
 	struct held *next_in_queue;
 	struct held *next_in_bucket;
-	struct {
-		struct job **items;
-		size_t count;
-		size_t capacity;
-	} earlier;
+	struct copies earlier;
 	struct job *last;
+	/* Steps that came apart from their job's line, as in rows sorted by some other column. */
+	struct copies strays;
 	size_t bytes;
+	/* No line of the job itself has come, and `last` is a stray too. */
 	bool headless;
 };
+
+static void free_copies(struct copies *copies)
+{
+	for (size_t i = 0; i < copies->count; i++)
+		free(copies->items[i]);
+	free(copies->items);
+}
 
 static bool has_id(const struct job *job)
 {
@@ -71,33 +84,92 @@ static void hand_on(struct holding *holding, const struct job *job)
 			    !holding->sink->pause(holding->sink));
 }
 
-/* By submit time where the text gives it, else as they came. */
-static int compare_rows(const void *left, const void *right)
+static bool differ(amount a, amount b)
 {
-	return COMPARE(((const struct job *)left)->submit, ((const struct job *)right)->submit);
+	return a < b || a > b;
 }
 
-static struct job *rows_of(struct held *held, struct arena *arena)
+/* The same run twice, as when two outputs were joined or a mail quotes an earlier one. */
+static bool is_repeated(const struct job *earlier, const struct job *later)
 {
-	const size_t count = held->earlier.count + 1;
-	bool dated = true;
+	const bool alike = earlier->state == later->state && !differ(earlier->end, later->end) &&
+			   !differ(earlier->elapsed, later->elapsed);
 
-	if (count == 1)
-		return held->last;
-	struct job *const rows = arena_take(arena, count * sizeof *rows);
-	for (size_t i = 0; i < count; i++) {
-		rows[i] = *(i + 1 < count ? held->earlier.items[i] : held->last);
-		dated = dated && known(rows[i].submit);
+	if (state_may_continue(earlier->state))
+		return alike && earlier->submit == later->submit;
+	return earlier->submit == later->submit || (!differ(earlier->submit, later->submit) &&
+						    (alike || state_is_unfinished(earlier->state)));
+}
+
+/* By submit time, and then as they came. */
+static int compare_rows(const void *left, const void *right)
+{
+	struct job *const *const a = *(struct job *const *const *)left;
+	struct job *const *const b = *(struct job *const *const *)right;
+
+	return (*a)->submit != (*b)->submit ? COMPARE((*a)->submit, (*b)->submit) : COMPARE(a, b);
+}
+
+/* Oldest first where the text gives submit times, else as they came. Returns how many. */
+static size_t order_rows(const struct copies *copies, struct job *rows, struct arena *arena)
+{
+	struct job *const **const order = arena_take(arena, copies->count * sizeof *order);
+	bool dated = true;
+	size_t count = 0;
+
+	for (size_t i = 0; i < copies->count; i++) {
+		order[i] = &copies->items[i];
+		dated = dated && known(copies->items[i]->submit);
 	}
 	if (dated)
-		qsort(rows, count, sizeof *rows, compare_rows);
+		qsort(order, copies->count, sizeof *order, compare_rows);
+	for (size_t i = 0; i < copies->count; i++) {
+		count -= count && is_repeated(&rows[count - 1], *order[i]);
+		rows[count++] = **order[i];
+		/* Only their times tell whether a segment's Elapsed includes the one before. */
+		if (count > 1 && rows[count - 2].state == STATE_RESIZING &&
+		    !known(rows[count - 2].end - rows[count - 1].start))
+			rows[count - 1].elapsed = UNKNOWN;
+	}
+	return count;
+}
+
+static void adopt_strays(struct job *job, const struct copies *strays, struct arena *arena)
+{
+	size_t count = job->step_count;
+
+	for (size_t i = 0; i < strays->count; i++)
+		count += strays->items[i]->step_count;
+	struct step *const steps = arena_take(arena, count * sizeof *steps);
+	count = 0;
+	for (size_t i = 0; i <= strays->count; i++) {
+		const struct job *const part = i ? strays->items[i - 1] : job;
+		memcpy(steps + count, part->steps, part->step_count * sizeof *steps);
+		count += part->step_count;
+	}
+	job->steps = steps;
+	job->step_count = count;
+	job->gap = strays->items[0]->gap;
+}
+
+static struct job *rows_of(struct held *held, size_t *count, struct arena *arena)
+{
+	if (held->strays.count)
+		adopt_strays(held->last, &held->strays, arena);
+	*count = 1;
+	if (!held->earlier.count)
+		return held->last;
+	*LIST_ADD(&held->earlier) = held->last;
+	struct job *const rows = arena_take(arena, held->earlier.count * sizeof *rows);
+	*count = order_rows(&held->earlier, rows, arena);
+	held->earlier.count--;
 	return rows;
 }
 
 static void release(struct holding *holding, struct held *held)
 {
-	struct job *const rows = rows_of(held, &holding->arena);
-	size_t count = held->earlier.count + 1;
+	size_t count;
+	struct job *const rows = rows_of(held, &count, &holding->arena);
 
 	if (has_id(held->last)) {
 		struct held **link = bucket_of(holding, held->last);
@@ -112,44 +184,26 @@ static void release(struct holding *holding, struct held *held)
 	for (size_t i = 0; i < count && !holding->stopped; i++)
 		hand_on(holding, &rows[i]);
 	arena_reset(&holding->arena);
-	for (size_t i = 0; i < held->earlier.count; i++)
-		free(held->earlier.items[i]);
-	free(held->earlier.items);
+	free_copies(&held->earlier);
+	free_copies(&held->strays);
 	free(held->last);
 	free(held);
 }
 
-/* Rows that were sorted by some other column may part a job's line from its steps. */
-static struct job *with_steps_of(const struct job *job, const struct job *other,
-				 struct arena *arena)
+static void add_row(struct held *held, const struct job *job, bool headless)
 {
-	struct job whole = *job;
-
-	runs_join_steps(other, &whole, arena);
-	whole.gap = GAP_NONE;
-	struct job *const copy = job_copy(&whole);
-	arena_reset(arena);
-	return copy;
-}
-
-static void add_row(struct holding *holding, struct held *held, const struct job *job,
-		    bool headless)
-{
-	struct job *const last = held->last;
-
-	if (headless || held->headless) {
-		held->last = headless ? with_steps_of(last, job, &holding->arena)
-				      : with_steps_of(job, last, &holding->arena);
-		held->headless &= headless;
-		free(last);
+	if (headless) {
+		*LIST_ADD(&held->strays) = job_copy(job);
 		return;
 	}
-	held->last = job_copy(job);
-	/* The same run twice, as when two outputs were joined: the later one knows more. */
-	if (last->submit == job->submit && last->state != STATE_RESIZING)
-		free(last);
+	if (held->headless)
+		*LIST_ADD(&held->strays) = held->last;
+	else if (is_repeated(held->last, job))
+		free(held->last);
 	else
-		*LIST_ADD(&held->earlier) = last;
+		*LIST_ADD(&held->earlier) = held->last;
+	held->last = job_copy(job);
+	held->headless = false;
 }
 
 void holding_add(struct holding *holding, const struct job *job, bool headless)
@@ -162,13 +216,13 @@ void holding_add(struct holding *holding, const struct job *job, bool headless)
 	while (held && !same_id(held->last, job))
 		held = held->next_in_bucket;
 	if (held) {
-		add_row(holding, held, job, headless);
+		add_row(held, job, headless);
 		return;
 	}
 	held = alloc_zeroed(1, sizeof *held);
 	held->last = job_copy(job);
 	held->headless = headless;
-	held->bytes = sizeof *job + job->step_count * sizeof *job->steps;
+	held->bytes = malloc_usable_size(held->last);
 	if (bucket) {
 		held->next_in_bucket = *bucket;
 		*bucket = held;

@@ -5,7 +5,7 @@
 #include "base/scan.h"
 #include "base/words.h"
 
-static void add_column(struct layout *layout, enum field field, size_t start, size_t end)
+void layout_add_column(struct layout *layout, enum field field, size_t start, size_t end)
 {
 	if (layout->present & FIELD_BIT(field))
 		field = F_OTHER;
@@ -27,7 +27,7 @@ bool layout_from_list(struct layout *layout, const char *list, struct error *err
 		uint32_t width = fields[field].width;
 		if (given)
 			parse_u32(given + 1 + (given[1] == '-'), &width);
-		add_column(layout, field, start, start + width);
+		layout_add_column(layout, field, start, start + width);
 		start += (size_t)width + 1;
 	}
 	const bool valid = layout->present && names.count <= LAYOUT_COLUMN_LIMIT;
@@ -38,7 +38,15 @@ bool layout_from_list(struct layout *layout, const char *list, struct error *err
 				   LAYOUT_COLUMN_LIMIT, list);
 }
 
-static void add_piece(struct layout *layout, char *start, const char *end)
+void layout_set_delimiter(struct layout *layout, const char *delimiter, size_t length)
+{
+	const size_t kept = length < LAYOUT_DELIMITER_LIMIT ? length : LAYOUT_DELIMITER_LIMIT;
+
+	memmove(layout->delimiter, delimiter, kept);
+	layout->delimiter[kept] = '\0';
+}
+
+static inline void add_piece(struct layout *layout, char *start, const char *end)
 {
 	struct piece *const piece = LIST_ADD(&layout->pieces);
 
@@ -46,15 +54,27 @@ static void add_piece(struct layout *layout, char *start, const char *end)
 	piece->length = (size_t)(end - start);
 }
 
-/* Just after the closing quote of a quoted cell, or null if this is not one. */
-static char *end_of_quoted(char *at, const char *delimiter)
+/* Just after the closing quote of a quoted cell, or `start` if this is not one. */
+static char *past_quoted(char *start, const char *delimiter)
 {
-	for (at = strchr(at + 1, '"'); at && at[1] == '"';)
+	char *at = strchr(start + 1, '"');
+
+	while (at && at[1] == '"')
 		at = strchr(at + 2, '"');
 	if (!at)
-		return NULL;
+		return start;
 	at += 1 + strspn(at + 1, " ");
-	return !*at || starts_with(at, delimiter) ? at : NULL;
+	return !*at || starts_with(at, delimiter) ? at : start;
+}
+
+static inline char *find_delimiter(char *at, const char *delimiter)
+{
+	for (;; at++) {
+		if (*at != *delimiter)
+			at = strchrnul(at, *delimiter);
+		if (!delimiter[1] || !*at || starts_with(at, delimiter))
+			return at;
+	}
 }
 
 static void split_delimited(struct layout *layout, char *line)
@@ -62,15 +82,10 @@ static void split_delimited(struct layout *layout, char *line)
 	const char *const delimiter = layout->delimiter;
 	const size_t length = strlen(delimiter);
 
-	for (char *start = line;;) {
-		char *end =
-			*start == '"' && !layout->exact ? end_of_quoted(start, delimiter) : NULL;
-		for (end = end ? end : start;; end++) {
-			if (*end != *delimiter)
-				end = strchrnul(end, *delimiter);
-			if (length == 1 || !*end || strncmp(end, delimiter, length) == 0)
-				break;
-		}
+	for (char *start = line; layout->pieces.count < LAYOUT_PIECE_LIMIT;) {
+		const bool quoted = *start == '"' && !layout->exact;
+		char *const end =
+			find_delimiter(quoted ? past_quoted(start, delimiter) : start, delimiter);
 		add_piece(layout, start, end);
 		if (!*end)
 			return;
@@ -78,40 +93,47 @@ static void split_delimited(struct layout *layout, char *line)
 	}
 }
 
-static void split_words(struct layout *layout, char *line)
+static inline char *past_spaces(char *at)
 {
-	layout->pieces.count = 0;
-	for (char *at = line + strspn(line, " "); *at; at += strspn(at, " ")) {
-		char *const word = at;
-		at = strchrnul(at, ' ');
-		add_piece(layout, word, at);
-	}
+	while (*at == ' ')
+		at++;
+	return at;
 }
 
-/* A cell is the words that start in its column, and touches one edge of the column or both. */
-static bool split_fixed(struct layout *layout, char *line)
+size_t layout_split_words(struct layout *layout, char *line)
 {
-	char *at = line;
+	layout->pieces.count = 0;
+	for (char *at = past_spaces(line); *at && layout->pieces.count < LAYOUT_PIECE_LIMIT;) {
+		char *const end = strchrnul(at, ' ');
+		add_piece(layout, at, end);
+		at = past_spaces(end);
+	}
+	return layout->pieces.count;
+}
 
+/*
+ * A cell is the words that start in its column, and touches one edge of the column or both. With
+ * `flush_left`, as from column -t, a column reaches to the next and only its left edge counts.
+ */
+static bool split_fixed(struct layout *layout, char *line, bool flush_left)
+{
+	char *at = past_spaces(line);
+
+	layout->pieces.count = 0;
 	for (size_t i = 0; i < layout->count; i++) {
 		const struct layout_column *const column = &layout->columns[i];
 		const size_t next_start = i + 1 < layout->count ? column[1].start : SIZE_MAX;
-		while (*at == ' ')
-			at++;
 		char *const start = at;
 		char *end = at;
-		while (*at && (size_t)(at - line) < column->end) {
+		while (*at && (size_t)(at - line) < (flush_left ? next_start : column->end)) {
 			end = strchrnul(at, ' ');
-			for (at = end; *at == ' ';)
-				at++;
+			at = past_spaces(end);
 		}
-		const size_t first = (size_t)(start - line);
 		const size_t last = (size_t)(end - line);
-		if (end > start && last != column->end &&
-		    (first != column->start || last >= next_start))
+		const bool at_left = (size_t)(start - line) == column->start && last < next_start;
+		if (end > start && !at_left && (flush_left || last != column->end))
 			return false;
-		/* An empty piece must not be ended on top of the next one. */
-		add_piece(layout, end > start ? start : NULL, end > start ? end : NULL);
+		add_piece(layout, start, end);
 	}
 	return !*at;
 }
@@ -121,11 +143,10 @@ size_t layout_split(struct layout *layout, char *line)
 	layout->pieces.count = 0;
 	if (*layout->delimiter) {
 		split_delimited(layout, line);
-	} else if (!split_fixed(layout, line)) {
-		/* With its spacing lost, a line can still be read if no cell is blank. */
-		split_words(layout, line);
-		if (layout->pieces.count != layout->count)
-			layout->pieces.count = 0;
+	} else if (!split_fixed(layout, line, false) && !split_fixed(layout, line, true) &&
+		   layout_split_words(layout, line) != layout->count) {
+		/* With its spacing lost, a line can be read only if no cell is blank. */
+		layout->pieces.count = 0;
 	}
 	return layout->pieces.count;
 }
@@ -163,139 +184,43 @@ static struct piece trimmed(struct piece piece)
 	return piece;
 }
 
+struct piece piece_bare(struct piece piece)
+{
+	return trimmed(unquoted(trimmed(piece)));
+}
+
+/* Blanks and the quote sort before the rest of printable ASCII. */
+static inline bool may_be_wrapped(struct piece piece)
+{
+	return piece.start[0] <= '"' || piece.start[piece.length - 1] <= '"';
+}
+
 void layout_fill(const struct layout *layout, struct cells *cells)
 {
 	const size_t count =
 		layout->pieces.count < layout->count ? layout->pieces.count : layout->count;
+	const bool exact = layout->exact;
+	uint64_t filled = 0;
+	uint64_t cut = 0;
 
-	cells->present = layout->present;
-	cells->filled = cells->cut = 0;
-	cells->bad = F_OTHER;
 	for (size_t i = 0; i < count; i++) {
 		const enum field field = layout->columns[i].field;
 		struct piece piece = layout->pieces.items[i];
 		if (field == F_OTHER || !piece.length)
 			continue;
-		if (!layout->exact)
-			piece = trimmed(unquoted(trimmed(piece)));
-		if (!piece.length)
+		if (!exact && may_be_wrapped(piece) && !(piece = piece_bare(piece)).length)
 			continue;
+		if (piece.start[piece.length - 1] == '+')
+			cut |= FIELD_BIT(field);
 		piece.start[piece.length] = '\0';
 		cells->text[field] = piece.start;
-		cells->filled |= FIELD_BIT(field);
-		if (piece.start[piece.length - 1] == '+' && !layout->exact)
-			cells->cut |= FIELD_BIT(field);
+		filled |= FIELD_BIT(field);
 	}
-}
-
-static bool is_name_byte(char byte)
-{
-	return is_letter(byte) || is_digit(byte) || (byte && strchr(" _+\"", byte));
-}
-
-/* What lies between the names: the whole run of bytes if every run is alike, else one character. */
-static bool find_delimiter(const char *line, char *delimiter)
-{
-	size_t length = 0;
-
-	*delimiter = '\0';
-	for (const char *at = line; *at; at += length ? length : 1) {
-		for (length = 0; at[length] && !is_name_byte(at[length]);)
-			length++;
-		if (length && !*delimiter)
-			memcpy(memset(delimiter, 0, LAYOUT_DELIMITER_LIMIT + 1), at,
-			       length < LAYOUT_DELIMITER_LIMIT ? length : LAYOUT_DELIMITER_LIMIT);
-		if (length &&
-		    (strlen(delimiter) != length || strncmp(delimiter, at, length) != 0)) {
-			if (*at != *delimiter)
-				return false;
-			delimiter[(unsigned char)*delimiter < 0x80 ? 1 : length] = '\0';
-		}
-	}
-	return true;
-}
-
-/* A header has nothing but names, most of them sacct's, or else JobID and another. */
-static bool take_header_pieces(struct layout *header, const char *line)
-{
-	size_t names = 0;
-	size_t recognised = 0;
-
-	for (size_t i = 0; i < header->pieces.count && i < LAYOUT_COLUMN_LIMIT; i++) {
-		const size_t start = (size_t)(header->pieces.items[i].start - line);
-		const struct piece name = trimmed(unquoted(trimmed(header->pieces.items[i])));
-		const enum field field = field_named(name.start, name.length);
-		if (name.length && !is_letter(*name.start))
-			return false;
-		names += name.length > 0;
-		header->ends_open = !name.length;
-		recognised += field != F_OTHER;
-		add_column(header, field, start, start + header->pieces.items[i].length);
-	}
-	const bool has_id = header->present & (FIELD_BIT(F_JOB_ID) | FIELD_BIT(F_RAW_ID));
-	const bool sets_out_columns = *header->delimiter || strstr(line, "  ");
-	return header->pieces.count <= LAYOUT_COLUMN_LIMIT && (recognised > 1 || has_id) &&
-	       (recognised == names ||
-		(sets_out_columns && recognised > 1 && (has_id || recognised * 2 > names)));
-}
-
-bool layout_from_header(struct layout *layout, const char *line)
-{
-	struct layout *const header = alloc_zeroed(1, sizeof *header);
-	char *const copy = alloc_text(line);
-	bool found = find_delimiter(line, header->delimiter);
-
-	if (found && *header->delimiter)
-		split_delimited(header, copy);
-	else if (found)
-		split_words(header, copy);
-	found = found && take_header_pieces(header, copy);
-	layout_free(found ? layout : header);
-	if (found)
-		*layout = *header;
-	free(copy);
-	free(header);
-	return found;
-}
-
-bool layout_from_ruler(struct layout *layout, const char *line)
-{
-	size_t runs = 0;
-
-	if (!strstr(line, "--") || line[strspn(line, "-=:+| ")])
-		return false;
-	for (const char *at = line; *at; at++)
-		runs += *at == '-' && at[1] != '-';
-	const char *at = line;
-	for (size_t i = 0; runs == layout->count && i < runs; i++) {
-		at = strchr(at, '-');
-		layout->columns[i].start = (size_t)(at - line);
-		at += strspn(at, "-");
-		layout->columns[i].end = (size_t)(at - line);
-	}
-	return true;
-}
-
-static bool try_delimiter(struct layout *layout, char *line, const char *delimiter, size_t length)
-{
-	memcpy(memset(layout->delimiter, 0, sizeof layout->delimiter), delimiter,
-	       length < LAYOUT_DELIMITER_LIMIT ? length : LAYOUT_DELIMITER_LIMIT);
-	return layout_split(layout, line) >= layout->count;
-}
-
-bool layout_guess_delimiter(struct layout *layout, char *line, const char *hint)
-{
-	const char *symbol = line;
-	size_t length = 0;
-
-	while (is_letter(*symbol) || is_digit(*symbol) || (*symbol && strchr(" _+.:-", *symbol)))
-		symbol++;
-	if (*symbol)
-		for (length = 1; (symbol[length] & 0xc0) == 0x80;)
-			length++;
-	return (hint && try_delimiter(layout, line, hint, strlen(hint))) ||
-	       try_delimiter(layout, line, "|", 1) || try_delimiter(layout, line, "\t", 1) ||
-	       try_delimiter(layout, line, symbol, length) || try_delimiter(layout, line, "", 0);
+	cells->present = layout->present;
+	cells->filled = filled;
+	cells->cut = exact ? 0 : cut;
+	cells->exact = exact;
+	cells->bad = F_OTHER;
 }
 
 void layout_free(struct layout *layout)

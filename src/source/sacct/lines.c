@@ -28,6 +28,12 @@ static int32_t step_of_cut_name(const char *text)
 	return step;
 }
 
+int32_t line_step_by_name(const struct cells *cells)
+{
+	return cells->filled & FIELD_BIT(F_NAME) ? step_of_cut_name(cells->text[F_NAME])
+						 : STEP_UNNAMED;
+}
+
 static bool read_step_part(const char *at, bool cut, struct line_id *id)
 {
 	id->is_step = true;
@@ -62,12 +68,10 @@ static bool read_job_part(const char **cursor, struct line_id *id)
 
 static void read_id_cell(struct cells *cells, enum field field, struct line_id *id)
 {
-	const char *const text = cell_text(cells, field);
+	const char *const text = cells->text[field];
 	const bool cut = cells->cut & FIELD_BIT(field);
 	const char *at = text;
 
-	if (!text)
-		return;
 	if (cut && !strchr(text, '.') && !strchr(text, '[')) {
 		id->label = text;
 		return;
@@ -86,16 +90,17 @@ struct line_id line_read_id(struct cells *cells)
 			     .step = STEP_UNNAMED,
 			     .het_component = NOT_A_MEMBER};
 
-	read_id_cell(cells, F_JOB_ID, &id);
+	if (cell_text(cells, F_JOB_ID))
+		read_id_cell(cells, F_JOB_ID, &id);
 	const int32_t step = id.step;
-	read_id_cell(cells, F_RAW_ID, &id);
+	if (cell_text(cells, F_RAW_ID))
+		read_id_cell(cells, F_RAW_ID, &id);
 	if (id.step == STEP_UNNAMED)
 		id.step = step;
 	if (id.conclusive)
 		id.label = NULL;
-	if (id.step == STEP_UNNAMED && (id.is_step || !id.conclusive) &&
-	    (cells->filled & FIELD_BIT(F_NAME)))
-		id.step = step_of_cut_name(cells->text[F_NAME]);
+	if (id.step == STEP_UNNAMED && (id.is_step || !id.conclusive))
+		id.step = line_step_by_name(cells);
 	return id;
 }
 
@@ -210,7 +215,7 @@ static void read_size(struct cells *cells, struct job *job)
 	job->memory_unscheduled = known(allocated.of[TRES_CPU]) &&
 				  !known(allocated.of[TRES_MEMORY]) &&
 				  !(cells->cut & FIELD_BIT(F_ALLOCATED_TRES));
-	job->energy = if_positive(or_else(allocated.of[TRES_ENERGY], cell_count(cells, F_ENERGY)));
+	job->energy = or_else(if_positive(allocated.of[TRES_ENERGY]), cell_energy(cells));
 	job->requested_cpus = or_else(cell_count(cells, F_REQUESTED_CPUS), requested.of[TRES_CPU]);
 	if (known(requested.of[TRES_MEMORY])) {
 		job->requested_memory = requested.of[TRES_MEMORY];
@@ -284,7 +289,7 @@ static void read_detail(struct cells *cells, struct step *step, struct arena *ar
 	step->disk_written = cell_tres(cells, F_OUT_TOTAL, TRES_USED).of[TRES_DISK];
 	step->max_virtual_memory =
 		or_else(step->max_virtual_memory, cell_size(cells, F_MAX_VM_SIZE));
-	step->energy = if_positive(cell_count(cells, F_ENERGY));
+	step->energy = cell_energy(cells);
 	step->busiest_task_node = node_of(cells, F_IN_MOST_NODE, "cpu", arena);
 	step->idlest_task_node = node_of(cells, F_IN_LEAST_NODE, "cpu", arena);
 	if (!known(step->memory.most))
@@ -349,7 +354,8 @@ void line_read_step(struct cells *cells, const struct line_id *id, struct step *
 	step->het_component = id->het_component;
 	step->name = kept_text(cells, F_NAME, arena);
 	step->state = cell_state(cells);
-	step->open = state_is_unfinished(step->state);
+	/* No step is stored as RESIZING: sacct lends it the state and end of the job's segment. */
+	step->open = state_is_unfinished(step->state) || step->state == STATE_RESIZING;
 	step->ending = cell_ending(cells);
 	step->node_list = node_list_of(cells, arena);
 	step->allocated = allocation_of(cells, &allocated, step->node_list);
@@ -361,4 +367,29 @@ void line_read_step(struct cells *cells, const struct line_id *id, struct step *
 		complete_times(cells, step->state, &step->start, &step->end, &step->elapsed);
 	}
 	line_read_usage(cells, step, arena);
+}
+
+/* Names of users, partitions and the like have no blanks. */
+static bool has_blank_in_word(const struct cells *cells)
+{
+	static const enum field words[] = {F_CLUSTER, F_USER, F_PARTITION, F_QOS, F_ACCOUNT};
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (cell_text(cells, words[i]) && strchr(cells->text[words[i]], ' '))
+			return true;
+	return false;
+}
+
+bool line_is_readable(struct cells *cells)
+{
+	const struct line_id id = line_read_id(cells);
+	struct arena arena = {0};
+	struct job job = job_blank;
+	struct step step;
+
+	line_read_job(cells, &job, &arena);
+	line_read_step(cells, &id, &step, &arena);
+	arena_free(&arena);
+	return !cells->bad && !has_blank_in_word(cells) &&
+	       !(cells->present & ~cells->filled & fields_with(FIELD_NEVER_BLANK));
 }
