@@ -83,7 +83,7 @@ awk -F'|' '
 		theirs = row[6] * row[4] / wall * (near(used, row[5], 1.5) ? 1 : used / row[5])
 		say(value + 0 == row[6] ? "same" : near(value + 0, theirs, 0.011 + 100 / row[3] / wall) ? "follows-from-the-times" : "", row[6])
 	}
-	# They give the request, though a job that gets more CPUs than it asked for gets more memory too.
+	# They give the request, though a job that gets more nodes than it asked for gets more memory too.
 	name == "Total-memory-reserved" {
 		if (row[7] == "" && !row[3])
 			say("request-of-a-job-that-never-ran")

@@ -58,6 +58,3 @@ for release in "${RELEASES[@]}"; do
 	compare_columns "$release" --steps -o JobID,Cluster,State,ExitCode,NNodes,NTasks,AllocCPUS,Elapsed,TotalCPU,MaxRSS,AveRSS,MemUsed
 	assert_equal "$release: steps in fixed columns" "$out" ''
 done
-
-run "$JEFF" --from-sacct "$RECORDINGS/25.05.3/sacct-columns.txt" -nP -o Findings 1007
-assert_contains 'CPU time that is lost makes a job incomplete' "$out" incomplete

@@ -56,6 +56,8 @@ beyond_losses() {
 			if ($2 == "Findings" && $4 == without($5, "idle-cpus") || $2 ~ /^Advise(CPUs|Time)$/)
 				next
 		}
+		# Samples that are cut to the second seem fewer, and then memory is not lowered.
+		$2 == "AdviseMem" && $4 != "" && $5 > $4 { next }
 		# From 21.08 the request is a total, which does not show --mem-per-cpu, --mem-per-gpu or --mem=0.
 		release != "20.11" {
 			if ($2 == "ReqMemPer" && $5 == "job" || $2 == "ReqMem" && ($4 + 0 == 0 || $5 % $4 == 0))

@@ -8,7 +8,7 @@ start_accounting
 start_cluster
 write_config "$scratch/db.conf" slurm_acct_db
 
-names=('a|b|c' $'two\nlines\n1|2' $'\e[31mred' '"quoted", ~tilde~' 'ends+' ' ☃ ')
+names=('a|b|c' $'two|three\nlines\n1' $'\e[31mred' '"quoted", ~tilde~' 'ends+' ' ☃ ')
 ids=()
 for name in "${names[@]}"; do
 	ids+=("$(as user1 sbatch --parsable -J "$name" --comment "$name" --wrap 'true | true')")

@@ -25,8 +25,9 @@ static bool is_placeholder(const char *text)
 	for (size_t i = 0; i < COUNT_OF(words); i++)
 		if (strcasecmp(text, words[i]) == 0)
 			return true;
-	/* Some releases print a missing number as junk that ends in a question mark. */
-	return text[strspn(text, "0123456789.")] == '?';
+	/* A number that is not there can come out as 2^64, or as junk that ends in a question mark.
+	 */
+	return strspn(text, "0123456789") >= 20 || text[strspn(text, "0123456789.")] == '?';
 }
 
 static amount unreadable(struct cells *cells, enum field field, const char *expected)
@@ -104,19 +105,21 @@ static unsigned two_digits(const char *text)
 		       : 100;
 }
 
-/* HH:MM:SS, which most spans are, without the cost of the general scanner. */
+/* HH:MM:SS and MM:SS.mmm, which most spans are, without the cost of the general scanner. */
 static bool parse_clock(const char *text, amount *seconds)
 {
-	unsigned total = 0;
+	const unsigned first = two_digits(text);
+	const unsigned second = first <= 99 && text[2] == ':' ? two_digits(text + 3) : 100;
+	const unsigned third = second <= 99 && text[5] ? two_digits(text + 6) : 100;
 
-	for (int i = 0; i < 3; i++, text += 3) {
-		const unsigned part = two_digits(text);
-		if (part > 99 || text[2] != (i < 2 ? ':' : '\0'))
-			return false;
-		total = total * 60 + part;
+	if (third > 99)
+		return false;
+	if (text[5] == ':' && !text[8]) {
+		*seconds = (first * 60 + second) * 60 + third;
+		return true;
 	}
-	*seconds = total;
-	return true;
+	*seconds = ((first * 60 + second) * 1000 + third * 10 + (text[8] & 0xfU)) / 1000.0;
+	return text[5] == '.' && is_digit(text[8]) && !text[9];
 }
 
 /* sacct writes two fields only as MM:SS.mmm; without the fraction they could be hours too. */
@@ -314,6 +317,8 @@ void cell_requested_memory(struct cells *cells, struct job *job)
 		unreadable(cells, F_REQUESTED_MEMORY, "a size such as 4Gn or 16G");
 		return;
 	}
+	if (bytes >= 0x1p63)
+		return;
 	job->requested_memory = bytes;
 	job->requested_memory_per = !*text ? PER_JOB : (*text | 0x20) == 'n' ? PER_NODE : PER_CPU;
 }

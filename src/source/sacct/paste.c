@@ -8,6 +8,8 @@
 #include "source/sacct.h"
 #include "source/sacct/reading.h"
 
+enum { COPY_BLOCK = 64 * 1024 };
+
 struct paste {
 	struct source source;
 	struct paste_options options;
@@ -45,40 +47,62 @@ static void close_paste(struct source *source)
 	free(source);
 }
 
-/* A pipe can be read only once, so its text is put in a file in memory. */
-static int rereadable(int descriptor)
+static bool cannot_read(const char *name, struct error *error)
 {
-	char block[64 * 1024];
-	ssize_t got;
+	return fail(error, "cannot read %s: %s", name, strerror(errno));
+}
 
-	if (lseek(descriptor, 0, SEEK_CUR) == 0)
-		return descriptor;
-	const int copy = memfd_create("paste", MFD_CLOEXEC);
-	while ((got = read(descriptor, block, sizeof block)) > 0 &&
-	       write_all(copy, block, (size_t)got))
-		;
-	close(descriptor);
-	return got == 0 ? copy : -1;
+/* Line by line, so that what is not text is refused before it fills the memory. */
+static bool copy_lines(struct input *input, int copy, struct error *error)
+{
+	struct buffer block = {0};
+	bool written = true;
+	size_t length;
+
+	for (const char *line; written && (line = input_line(input, &length, error));) {
+		buffer_add_bytes(&block, line, length);
+		buffer_add_char(&block, '\n');
+		if (block.length >= COPY_BLOCK) {
+			written = write_all(copy, block.bytes, block.length);
+			block.length = 0;
+		}
+	}
+	written = written && write_all(copy, block.bytes, block.length);
+	buffer_free(&block);
+	return written ? !input->failed : cannot_read(input->name, error);
+}
+
+/* A pipe can be read only once, so its text is put in a file in memory. */
+static bool make_rereadable(struct paste *paste, struct error *error)
+{
+	struct input input = {.descriptor = paste->descriptor, .name = paste->name};
+
+	if (lseek(paste->descriptor, 0, SEEK_CUR) == 0)
+		return true;
+	paste->descriptor = memfd_create("paste", MFD_CLOEXEC);
+	const bool copied = paste->descriptor >= 0 ? copy_lines(&input, paste->descriptor, error)
+						   : cannot_read(paste->name, error);
+	close(input.descriptor);
+	input_free(&input);
+	return copied;
 }
 
 struct source *paste_open(const struct paste_options *options, struct paste_gaps *gaps,
 			  struct error *error)
 {
 	const bool piped = strcmp(options->path, "-") == 0;
-	int descriptor = piped ? dup(STDIN_FILENO) : open(options->path, O_RDONLY | O_CLOEXEC);
+	const char *const name = piped ? "standard input" : options->path;
+	const int descriptor =
+		piped ? dup(STDIN_FILENO) : open(options->path, O_RDONLY | O_CLOEXEC);
 
-	if (descriptor >= 0 && options->reread)
-		descriptor = rereadable(descriptor);
 	if (descriptor < 0) {
-		error_set(error, STATUS_FAILED, "cannot read %s: %s", options->path,
-			  strerror(errno));
+		cannot_read(name, error);
 		return NULL;
 	}
 	struct paste *const paste = alloc_zeroed(1, sizeof *paste);
-	*paste = (struct paste){{read_paste, close_paste},
-				*options,
-				gaps,
-				descriptor,
-				piped ? "standard input" : options->path};
-	return &paste->source;
+	*paste = (struct paste){{read_paste, close_paste}, *options, gaps, descriptor, name};
+	if (!options->reread || make_rereadable(paste, error))
+		return &paste->source;
+	close_paste(&paste->source);
+	return NULL;
 }
