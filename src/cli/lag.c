@@ -35,6 +35,16 @@ static bool lacks_steps(const struct job *job, uint32_t needs, amount age)
 	return false;
 }
 
+static double patience_when_out_of_date(const struct job *job, bool is_own)
+{
+	if (job->state == STATE_PENDING)
+		return DESCRIPTION_SECONDS;
+	/* An allocation need never start a step. */
+	if (!job->step_count)
+		return job->elapsed < STEPS_SECONDS ? SILENT_STEP_SECONDS : 0;
+	return has_live_step(job) && !is_own ? SILENT_STEP_SECONDS : STEPS_SECONDS;
+}
+
 double lag_patience(const struct job *job, uint32_t needs, bool is_own)
 {
 	const amount age = clock_now() - job->end;
@@ -46,9 +56,7 @@ double lag_patience(const struct job *job, uint32_t needs, bool is_own)
 	if (!job->partition || (job->task_range && job->started))
 		return DESCRIPTION_SECONDS;
 	if (job->gap == GAP_OUT_OF_DATE)
-		return job->state == STATE_PENDING     ? DESCRIPTION_SECONDS
-		       : has_live_step(job) && !is_own ? SILENT_STEP_SECONDS
-						       : STEPS_SECONDS;
+		return patience_when_out_of_date(job, is_own);
 	if (is_own && job->state == STATE_REQUEUED)
 		return DESCRIPTION_SECONDS;
 	return just_ended && job->started && lacks_steps(job, needs, age) ? STEPS_SECONDS : 0;

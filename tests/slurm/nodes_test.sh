@@ -103,6 +103,10 @@ has_load "its first component" 0 0.4 300
 has_load "its second" 1 0.5 200
 end "$parts"
 
+unused=$(as user1 salloc -N2 --mem=100M --no-shell 2>&1 | grep -o 'Granted job allocation [0-9]*' | tr -dc 0-9)
+sample "$unused"
+assert_matches "an allocation that runs nothing" "$(column CPUsBusy), $(cell 1 Note)" '^0 0, idle'
+
 touch brief
 retry test -e begun
 sample "$brief"

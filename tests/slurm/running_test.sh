@@ -42,6 +42,9 @@ for task in 1 2; do
 done
 assert_equal "the last task has the array's id" "$raw" "$array"
 
+assert_near "a step's one task counts what it ran, too" \
+	"$(as user1 srun bash -c 'for i in {1..20}; do load 0.1 0 0; done; jeff -nP -o TotalCPU $SLURM_JOB_ID; true')" 2.2 0.25
+
 busy=$(submit user1 '-N2 --mem=500M' 'srun -N1 -n1 load 1 50 0; srun load 2.1 200,100 600 0.5')
 tight=$(submit user1 '--mem=400M' 'load 0 360 600')
 lonely=$(submit user1 '-N2 --mem=100M' 'sleep 600')
@@ -65,8 +68,8 @@ assert_near "root is answered" "$(jeff -nP -o MemUsed "$tight")" $((360 * MIB)) 
 
 dependent=$(submit user1 "-d afterok:$busy" true)
 held=$(submit user1 '--hold -a 1-5' true)
-assert_contains "a job just submitted is found, and says why it waits" "$(as user1 jeff "$dependent")" "(Dependency)"
-assert_contains "so does a task of a held array" "$(as user1 jeff "${held}_3")" "(JobHeldUser)"
+assert_contains "a job just submitted is found, and says why it waits" "$(as user1 jeff "$dependent")" "a job that it depends on"
+assert_contains "so does a task of a held array" "$(as user1 jeff "${held}_3")" "its owner has held it"
 
 # sstat leaves out tasks that have exited, and a whole step once a node has none left.
 fewer_tasks=$(submit user1 '-N1 -n2 --mem=200M' 'srun load 0 50 600,0')

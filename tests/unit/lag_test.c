@@ -54,6 +54,10 @@ static void a_running_job_waits_only_for_the_database(void **state)
 	batch.open = true;
 	for (job.gap = GAP_NONE; job.gap <= GAP_OUT_OF_DATE; job.gap++)
 		assert_int_equal(waits(&job), job.gap == GAP_OUT_OF_DATE);
+	job.gap = GAP_OUT_OF_DATE;
+	job.step_count = 0;
+	job.elapsed = HOUR;
+	assert_false(waits(&job));
 }
 
 int main(void)

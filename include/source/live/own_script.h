@@ -6,7 +6,8 @@
 
 /*
  * Without cgroups, sstat knows a program that has exited only up to its last sample, and a short
- * one not at all. If jeff runs in this job's script, the kernel's count is taken as well.
+ * one not at all. If jeff runs in this job's script, or in the only task of a step, the
+ * kernel's count is taken as well.
  */
 void own_script_update(struct job *job);
 

@@ -46,12 +46,13 @@ static amount seconds_up_to(uint32_t script)
 
 void own_script_update(struct job *job)
 {
-	/* In a step, SLURM_TASK_PID is the task's and not the script's. */
-	if (job->id != number_in("SLURM_JOB_ID") || getenv("SLURM_STEP_ID"))
+	if (job->id != number_in("SLURM_JOB_ID"))
 		return;
+	const int32_t own =
+		getenv("SLURM_STEP_ID") ? (int32_t)number_in("SLURM_STEP_ID") : STEP_BATCH;
 	for (size_t i = 0; i < job->step_count; i++) {
 		struct step *const step = &job->steps[i];
-		if (step->id == STEP_BATCH && step->live) {
+		if (step->id == own && step->live && step->tasks == 1) {
 			const amount seconds = seconds_up_to(number_in("SLURM_TASK_PID"));
 			const amount cpu = larger(step->sampled_cpu.total,
 						  round_nearest(seconds * MICROSECONDS));

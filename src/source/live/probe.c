@@ -22,6 +22,7 @@ struct probe {
 	struct numbers *pids;
 	/* The steps whose processes sstat gave. */
 	struct numbers listed_steps;
+	bool cut_short;
 };
 
 struct targets {
@@ -84,6 +85,8 @@ static void find_pids(struct probe *probes, struct job *const *jobs, size_t coun
 
 	for (char *line; (line = strsep(&text, "\n"));)
 		take_pids(probes, count, line);
+	for (size_t i = 0; i < count; i++)
+		probes[i].cut_short = numbers_contain(&answer.cut_short, jobs[i]->id);
 	sstat_answer_free(&answer);
 }
 
@@ -168,7 +171,7 @@ static void add_targets(struct probe *probe, struct targets *targets)
 			continue;
 		if (probe->pids[i].count) {
 			*LIST_ADD(targets) = (struct target){use, &probe->pids[i]};
-		} else if (probe->listed_steps.count) {
+		} else if (!probe->cut_short) {
 			use->busy = use->memory = 0;
 			use->note = "Slurm knows of no process of the job here";
 		}
