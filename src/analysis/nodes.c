@@ -215,13 +215,13 @@ static void use_from_sample(const struct job *job, const struct node_use *sample
 static void survey_steps(struct survey *survey, struct node_use *uses, struct arena *arena)
 {
 	const struct job *const job = survey->job;
-	const struct step *const main = main_step(job);
+	const struct step *const chief = main_step(job);
 	const size_t count = survey->placement.count;
 
 	survey->tallies = alloc_zeroed(count, sizeof *survey->tallies);
 	steps_sweep(job, visit_memory, survey);
 	for (size_t i = 0; i < job->step_count; i++)
-		tally_cpu(survey, &job->steps[i], main && &job->steps[i] == main);
+		tally_cpu(survey, &job->steps[i], &job->steps[i] == chief);
 	for (size_t node = 0; node < count; node++) {
 		struct buffer *const note = &survey->tallies[node].note;
 		uses[node] = node_use_blank;

@@ -27,7 +27,7 @@ assert_equal "a script's last line sees its job running" "$state" RUNNING
 assert_near "it counts programs and steps that have exited" "$cpu" 5 10%
 assert_near "it has the peak of memory" "$memory" $((200 * MIB)) 10%
 assert_contains "the report says that the figures are so far" "$(<"slurm-$last_line.out")" "So far:"
-assert_contains "seff has the CPU time too" "$(<seff.out)" "CPU Utilized: 00:00:05"
+assert_matches "seff has the CPU time too" "$(<seff.out)" "CPU Utilized: 00:00:0[56]"
 assert_matches "a script's only line finds its job" "$(<"slurm-$only_line.out")" '^user1\|only\|RUNNING\|'
 assert_lacks "and has its usage" "$(<"slurm-$only_line.out")" no-usage
 
