@@ -37,6 +37,8 @@ const struct column *choice_find(const char *name, struct scope scope, struct er
 bool choice_add(struct choice *choice, const char *list, struct scope scope, struct error *error);
 /* Appends a view's own list, which may have marks. */
 void choice_add_defaults(struct choice *choice, const char *list, struct scope scope);
+/* A column that is named twice stays in its first place, as it was last described. */
+void choice_drop_repeats(struct choice *choice);
 uint32_t choice_needs(const struct choice *choice);
 void choice_free(struct choice *choice);
 

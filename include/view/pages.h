@@ -1,13 +1,19 @@
-/* A writer for views that give each job a block of text, with a blank line between blocks. */
+/* The views that give each job a block of text, and each whole array a summary. */
 #ifndef JEFF_VIEW_PAGES_H
 #define JEFF_VIEW_PAGES_H
 
-#include "view/listing.h"
+#include "view/row.h"
+#include "view/summary.h"
+#include "view/view.h"
 
-typedef void page_renderer(const struct view_context *context, const struct row *row,
-			   struct buffer *out);
+struct page_style {
+	uint32_t needs;
+	void (*write_job)(const struct view_context *context, const struct row *row,
+			  struct buffer *out);
+	void (*write_array)(struct summary *summary, struct buffer *out);
+};
 
-bool pages_open(struct listed_view *listed, page_renderer *render, uint32_t needs,
-		struct error *error);
+struct view *pages_open(const struct view_context *context, const struct page_style *style,
+			struct error *error);
 
 #endif

@@ -36,6 +36,13 @@ static uint64_t scan_cluster(const char **cursor, struct words *clusters)
 	return length ? place + 1 : 0;
 }
 
+/* Past either limit the selection will be refused, so there is no need to read on. */
+static bool has_room(const struct selection *selection)
+{
+	return selection->ids.count <= SELECTION_ID_LIMIT &&
+	       selection->lists[LIST_CLUSTERS].count <= SELECTION_NAME_LIMIT;
+}
+
 static bool is_separator(char byte)
 {
 	return byte == ',' || byte == '\n' || is_blank(byte);
@@ -49,7 +56,7 @@ static bool add_id_list(const struct reading *reading, const char *text)
 	const size_t ids_before = selection->ids.count;
 	const size_t names_before = names->count;
 
-	while (*text && selection->ids.count <= SELECTION_ID_LIMIT) {
+	while (*text && has_room(selection)) {
 		const char *const start = text;
 		const size_t first = selection->ids.count;
 		if (is_separator(*text)) {
@@ -68,7 +75,7 @@ static bool add_id_list(const struct reading *reading, const char *text)
 		for (size_t i = first; i < selection->ids.count; i++)
 			selection->ids.items[i].cluster = cluster;
 	}
-	return names->count > names_before || selection->ids.count > SELECTION_ID_LIMIT;
+	return names->count > names_before || !has_room(selection);
 }
 
 static bool add_file(const struct reading *reading, const char *path)
@@ -100,7 +107,7 @@ static bool add_standard_input(const struct reading *reading)
 			   "standard input cannot hold both the ids and the text of --from-sacct");
 	size_t length;
 
-	for (char *line; valid && reading->options->selection.ids.count <= SELECTION_ID_LIMIT &&
+	for (char *line; valid && has_room(&reading->options->selection) &&
 			 (line = input_line(&input, &length, reading->error));) {
 		const char *const text = without_wording(trim(line));
 		valid = !*text || add_id_list(reading, text) || add_file(reading, text) ||

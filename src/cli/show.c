@@ -89,8 +89,8 @@ static bool show_with(struct run *run, const struct selection *selection, struct
 /* A view that keeps the jobs for a second look. */
 struct keeper {
 	struct view view;
-	struct job *first;
-	size_t count;
+	/* The job that ended last, which of an array's tasks has the most history. */
+	struct job *latest;
 	/* For each job, the id that names it with all the tasks of its array. */
 	struct job_ids families;
 };
@@ -101,8 +101,11 @@ static bool keep(struct view *view, const struct job *job)
 	const uint32_t family = job->array_id ? job->array_id : job->het_id ? job->het_id : job->id;
 	const struct job_ids *const families = &keeper->families;
 
-	if (!keeper->count++)
-		keeper->first = job_copy(job);
+	if (!keeper->latest ||
+	    (job->started && !(job->end <= keeper->latest->end) && known(job->end))) {
+		free(keeper->latest);
+		keeper->latest = job_copy(job);
+	}
 	if (family && (!families->count || families->items[families->count - 1].number != family))
 		*LIST_ADD(&keeper->families) =
 			(struct job_id){.number = family, .step = ALL_STEPS, .members.stride = 1};
@@ -111,7 +114,7 @@ static bool keep(struct view *view, const struct job *job)
 
 static void keeper_free(struct keeper *keeper)
 {
-	free(keeper->first);
+	free(keeper->latest);
 	free(keeper->families.items);
 }
 
@@ -193,9 +196,9 @@ static bool show_history(struct run *run, struct pass *pass)
 	selection_init(&earlier);
 	if (shown && keeper.families.count > 1)
 		shown = fail_usage(&run->error, "--history takes one job; name it");
-	if (shown && keeper.first)
-		shown = select_history(run, keeper.first, &earlier, &run->error) &&
-			show_related(run, &earlier, keeper.first);
+	if (shown && keeper.latest)
+		shown = select_history(run, keeper.latest, &earlier, &run->error) &&
+			show_related(run, &earlier, keeper.latest);
 	selection_free(&earlier);
 	keeper_free(&keeper);
 	return shown;

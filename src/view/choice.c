@@ -139,6 +139,20 @@ void choice_add_defaults(struct choice *choice, const char *list, struct scope s
 	words_free(&items);
 }
 
+void choice_drop_repeats(struct choice *choice)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < choice->count; i++) {
+		size_t place = 0;
+		while (place < kept && choice->items[place].column != choice->items[i].column)
+			place++;
+		choice->items[place] = choice->items[i];
+		kept += place == kept;
+	}
+	choice->count = kept;
+}
+
 uint32_t choice_needs(const struct choice *choice)
 {
 	uint32_t needs = 0;

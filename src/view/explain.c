@@ -225,12 +225,31 @@ static void render(const struct view_context *context, const struct row *row, st
 	remarks_free(&remarks);
 }
 
+/* The summary, without colour, and indented so that Markdown leaves it as it is. */
+static void render_array(struct summary *summary, struct buffer *out)
+{
+	const struct view_context *const own = summary->context;
+	struct view_context plain = *own;
+	struct buffer text = {0};
+
+	plain.output = &(struct output){0};
+	summary->context = &plain;
+	summary_write(summary, &text);
+	summary->context = own;
+	buffer_printf(out,
+		      "## Array `%u`\n\nOne script serves every task, so the request has to cover "
+		      "the largest and the slowest.\n\n",
+		      summary->distribution.array);
+	for (char *rest = buffer_text(&text), *line; (line = strsep(&rest, "\n")) && rest;)
+		buffer_printf(out, "%s%s\n", *line ? "    " : "", line);
+	buffer_free(&text);
+}
+
 struct view *view_explain(const struct view_context *context, struct error *error)
 {
-	const uint32_t needs =
-		NEEDS_FOR_FINDINGS | NEEDS_FOR_ADVICE | NEED_NAME | NEED_DETAIL | NEED_GPU_USE;
-	struct listed_view *const listed =
-		listed_view_new(sizeof *listed, context, listed_view_add_job);
+	static const struct page_style style = {NEEDS_FOR_FINDINGS | NEEDS_FOR_ADVICE | NEED_NAME |
+							NEED_DETAIL | NEED_GPU_USE,
+						render, render_array};
 
-	return listed_view_ready(listed, pages_open(listed, render, needs, error), 0);
+	return pages_open(context, &style, error);
 }

@@ -69,6 +69,9 @@ bool listing_open(struct listing *listing, const struct view_context *context,
 		choice_free(&choice);
 		return false;
 	}
+	/* Fields are read by position, but a key or a heading is no use twice. */
+	if (style->format == FORMAT_JSON || style->format == FORMAT_TABLE)
+		choice_drop_repeats(&choice);
 	return listing_open_with(listing, context,
 				 style->format == FORMAT_TABLE
 					 ? table_open(context, choice, defaults->scope, !has_order)

@@ -1,44 +1,93 @@
 #include "view/pages.h"
 
-#include <stdlib.h>
+#include "view/listing.h"
 
-struct pages {
+struct page_writer {
 	struct writer writer;
 	const struct view_context *context;
-	page_renderer *render;
+	const struct page_style *style;
 	bool begun;
 };
 
-static void render_page(struct writer *writer, const struct row *row, struct buffer *out)
-{
-	const struct pages *const pages = (const struct pages *)writer;
+struct pages {
+	struct listed_view listed;
+	struct page_writer writer;
+	/* The array whose tasks are coming, or 0. */
+	uint32_t array;
+	struct summary summary;
+};
 
-	pages->render(pages->context, row, out);
+static void render(struct writer *writer, const struct row *row, struct buffer *out)
+{
+	const struct page_writer *const own = (const struct page_writer *)writer;
+
+	own->style->write_job(own->context, row, out);
 }
 
 static void emit(struct writer *writer, const char *bytes, size_t length)
 {
-	struct pages *const pages = (struct pages *)writer;
-	struct buffer *const out = &pages->context->output->text;
+	struct page_writer *const own = (struct page_writer *)writer;
+	struct buffer *const out = &own->context->output->text;
 
-	buffer_add(out, pages->begun ? "\n" : "");
+	buffer_add(out, own->begun ? "\n" : "");
 	buffer_add_bytes(out, bytes, length);
-	pages->begun = true;
+	own->begun = true;
 }
 
-static void close_pages(struct writer *writer)
+static void end_array(struct pages *pages)
 {
-	free(writer);
+	struct buffer text = {0};
+
+	if (pages->summary.distribution.demand.jobs) {
+		pages->writer.style->write_array(&pages->summary, &text);
+		emit(&pages->writer.writer, text.bytes, text.length);
+	}
+	summary_free(&pages->summary);
+	buffer_free(&text);
+	pages->array = 0;
 }
 
-bool pages_open(struct listed_view *listed, page_renderer *render, uint32_t needs,
-		struct error *error)
+static bool add(struct view *view, const struct job *job)
+{
+	struct pages *const pages = (struct pages *)view;
+	const struct view_context *const context = pages->listed.context;
+	const bool ranked = context->style->sort || context->style->limit != SIZE_MAX;
+
+	if (pages->array != job->array_id)
+		end_array(pages);
+	if (!pages->array) {
+		if (ranked || !selection_names_array(context->selection, job))
+			return listed_view_add_job(view, job);
+		pages->array = job->array_id;
+		summary_init(&pages->summary, context, &pages->listed.listing.where);
+	}
+	summary_add(&pages->summary, job, view->needs);
+	return output_continue(context->output);
+}
+
+static bool finish(struct view *view, struct error *error)
+{
+	end_array((struct pages *)view);
+	return listed_view_finish(view, error);
+}
+
+static void close_pages(struct view *view)
+{
+	summary_free(&((struct pages *)view)->summary);
+	listed_view_close(view);
+}
+
+struct view *pages_open(const struct view_context *context, const struct page_style *style,
+			struct error *error)
 {
 	static const struct listing_defaults defaults = {.scope.kind = FOR_JOBS};
-	struct pages *const pages = alloc_zeroed(1, sizeof *pages);
+	struct pages *const pages = listed_view_new(sizeof *pages, context, add);
 
-	*pages = (struct pages){
-		{needs, render_page, emit, NULL, close_pages}, listed->context, render, false};
-	return listing_open_with(&listed->listing, listed->context, &pages->writer, &defaults,
-				 error);
+	pages->listed.view.finish = finish;
+	pages->listed.view.close = close_pages;
+	pages->writer =
+		(struct page_writer){{.render = render, .emit = emit}, context, style, false};
+	const bool opened = listing_open_with(&pages->listed.listing, context,
+					      &pages->writer.writer, &defaults, error);
+	return listed_view_ready(&pages->listed, opened, style->needs | NEEDS_FOR_SUMMARY);
 }

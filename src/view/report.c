@@ -4,14 +4,6 @@
 #include "view/pages.h"
 #include "view/remarks.h"
 #include "view/seff_block.h"
-#include "view/summary.h"
-
-struct report {
-	struct listed_view listed;
-	/* The array whose tasks are coming, or 0. */
-	uint32_t array;
-	struct summary summary;
-};
 
 static void render(const struct view_context *context, const struct row *row, struct buffer *out)
 {
@@ -29,62 +21,13 @@ static void render(const struct view_context *context, const struct row *row, st
 	remarks_free(&remarks);
 }
 
-static void end_array(struct report *report)
-{
-	struct writer *const writer = report->listed.listing.writer;
-	struct buffer text = {0};
-
-	if (!report->array)
-		return;
-	summary_write(&report->summary, &text);
-	if (report->summary.distribution.demand.jobs)
-		writer->emit(writer, text.bytes, text.length);
-	summary_free(&report->summary);
-	buffer_free(&text);
-	report->array = 0;
-}
-
-static bool add(struct view *view, const struct job *job)
-{
-	struct report *const report = (struct report *)view;
-	const struct view_context *const context = report->listed.context;
-	const bool ranked = context->style->sort || context->style->limit != SIZE_MAX;
-
-	if (report->array && job->array_id == report->array) {
-		summary_add(&report->summary, job, view->needs);
-		return true;
-	}
-	end_array(report);
-	if (ranked || !selection_names_array(context->selection, job))
-		return listed_view_add_job(view, job);
-	report->array = job->array_id;
-	summary_init(&report->summary, context, &report->listed.listing.where);
-	summary_add(&report->summary, job, view->needs);
-	return output_continue(context->output);
-}
-
-static bool finish(struct view *view, struct error *error)
-{
-	end_array((struct report *)view);
-	return listed_view_finish(view, error);
-}
-
-static void close_report(struct view *view)
-{
-	summary_free(&((struct report *)view)->summary);
-	listed_view_close(view);
-}
-
 struct view *view_report(const struct view_context *context, struct error *error)
 {
-	const uint32_t needs = NEEDS_FOR_SEFF_BLOCK | NEEDS_FOR_FINDINGS | NEEDS_FOR_ADVICE |
-			       NEEDS_FOR_SUMMARY | NEED_GPU_USE;
-	struct report *const report = listed_view_new(sizeof *report, context, add);
+	static const struct page_style style = {NEEDS_FOR_SEFF_BLOCK | NEEDS_FOR_FINDINGS |
+							NEEDS_FOR_ADVICE | NEED_GPU_USE,
+						render, summary_write};
 
-	report->listed.view.finish = finish;
-	report->listed.view.close = close_report;
-	return listed_view_ready(&report->listed, pages_open(&report->listed, render, needs, error),
-				 0);
+	return pages_open(context, &style, error);
 }
 
 struct either {

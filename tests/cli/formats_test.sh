@@ -29,6 +29,7 @@ assert_equal 'a delimiter that times have' "$("$JEFF" -nP --delimiter : -o JobID
 assert_equal 'names in any case, and +' "$("$JEFF" -P -o +jobname,QOS 1002 | head -1)" "$HEADER|JobName|QOS"
 "$JEFF" -P "${ALL[@]}" >&- 2>"$scratch/err"
 assert_matches 'a closed standard output' "$?:$(<"$scratch/err")" '^4:jeff: cannot write'
+assert_equal 'a key is never repeated' "$("$JEFF" --json -o CPUEff,JobID,cpueff 1002)" '{"CPUEff":93.75,"JobID":"1002"}'
 run "$JEFF" -o memef 1002
 assert_equal 'a misspelt column' "$status" 1
 assert_contains 'is set right' "$err" "did you mean 'MemEff'"

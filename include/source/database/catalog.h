@@ -37,6 +37,8 @@ struct cluster {
 	 * until the controller catches up. Lowered if a query finds a column missing.
 	 */
 	unsigned release;
+	/* The controller has never registered, so `release` is only an upper bound. */
+	bool release_guessed;
 	bool deleted;
 	bool chosen;
 	/* PrivateData applies, and only jobs of the `visible` associations may be shown. */
@@ -69,6 +71,8 @@ bool catalog_load(struct catalog *catalog, struct db *db, uint32_t needs);
 /* Marks the clusters that the selection names, or else the only one. */
 bool catalog_choose_clusters(struct catalog *catalog, struct db *db,
 			     const struct selection *selection);
+/* Whether the last query failed over a column that the cluster's release may simply not have. */
+bool catalog_may_lack_column(const struct cluster *cluster, const struct db *db);
 const char *catalog_qos(const struct catalog *catalog, uint64_t id);
 /* Fetches those of `ids` that have not been seen. Doing so costs less than a join. */
 bool catalog_load_associations(struct catalog *catalog, struct cluster *cluster, struct db *db,

@@ -25,6 +25,7 @@ static void add_cluster(struct catalog *catalog, const char *name, uint64_t prot
 		.step_table = table_name(arena, name, "_step_table"),
 		.association_table = table_name(arena, name, "_assoc_table"),
 		.release = protocol ? (unsigned)(protocol / 256) : RELEASE_UNKNOWN,
+		.release_guessed = !protocol,
 		.deleted = deleted,
 	};
 }
@@ -109,6 +110,14 @@ bool catalog_choose_clusters(struct catalog *catalog, struct db *db,
 	}
 	return active == 1 || (active && (selection->terms.flags & SELECT_ALL_CLUSTERS)) ||
 	       fail_listing_clusters(catalog, db, NULL);
+}
+
+/* To an account with grants on columns, one that is not there looks like one that is not granted.
+ */
+bool catalog_may_lack_column(const struct cluster *cluster, const struct db *db)
+{
+	return db->failure == DB_NO_SUCH_COLUMN ||
+	       (db->failure == DB_NOT_GRANTED && cluster->release_guessed);
 }
 
 const char *catalog_qos(const struct catalog *catalog, uint64_t id)

@@ -84,7 +84,7 @@ static bool load_rights(struct caller *caller, struct db *db, struct cluster *cl
 	add_rights_query(&db->sql, caller, with_flags);
 	if (db_query(db, read_right, caller))
 		return true;
-	if (!with_flags || db->failure != DB_NO_SUCH_COLUMN)
+	if (!with_flags || !catalog_may_lack_column(cluster, db))
 		return false;
 	add_rights_query(&db->sql, caller, false);
 	return db_query(db, read_right, caller);

@@ -194,7 +194,7 @@ void rows_add_columns(struct buffer *sql, enum table table, uint32_t needs, stru
 
 bool rows_drop_missing_column(struct cluster *cluster, const struct db *db)
 {
-	for (size_t i = 0; db->failure == DB_NO_SUCH_COLUMN && i < J_COUNT; i++) {
+	for (size_t i = 0; catalog_may_lack_column(cluster, db) && i < J_COUNT; i++) {
 		const struct column *const column = &job_columns[i];
 		if (column->since && column->since <= cluster->release &&
 		    strstr(db->error.text, column->name)) {
