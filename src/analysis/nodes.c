@@ -221,7 +221,7 @@ static void survey_steps(struct survey *survey, struct node_use *uses, struct ar
 	survey->tallies = alloc_zeroed(count, sizeof *survey->tallies);
 	steps_sweep(job, visit_memory, survey);
 	for (size_t i = 0; i < job->step_count; i++)
-		tally_cpu(survey, &job->steps[i], &job->steps[i] == chief);
+		tally_cpu(survey, &job->steps[i], chief && &job->steps[i] == chief);
 	for (size_t node = 0; node < count; node++) {
 		struct buffer *const note = &survey->tallies[node].note;
 		uses[node] = node_use_blank;

@@ -89,7 +89,7 @@ static void recordings_are_read(void **state)
 		char *text = read_file(row->path);
 		assert_non_null(text);
 		char *const columns = strsep(&text, "\n");
-		for (char *bar; (bar = strchr(columns, '|'));)
+		for (char *bar = columns; bar && (bar = strchr(bar, '|'));)
 			*bar = ',';
 		const struct job job = applied(row->id, text, columns, NULL);
 		assert_int_equal(job.step_count, row->steps);
