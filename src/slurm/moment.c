@@ -75,7 +75,7 @@ amount moment_of(uint32_t year, uint32_t month, uint32_t day, amount seconds_int
 		cached_offset = offset_of_local(as_utc);
 		cached_quarter = quarter;
 	}
-	return as_utc - cached_offset;
+	return not_negative(as_utc - cached_offset);
 }
 
 bool moment_scan_time_of_day(const char **cursor, amount *seconds, bool *has_seconds)

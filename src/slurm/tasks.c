@@ -47,9 +47,9 @@ static const char *skip_towards(const char *set, uint32_t task)
 	for (const char *end = set + strlen(set); end - set > 1;) {
 		const char *const middle = set + (end - set) / 2;
 		const char *const comma = memchr(middle, ',', (size_t)(end - middle));
-		const char *at = comma ? comma + 1 : "";
+		const char *at = comma ? comma + 1 : middle;
 		uint32_t first;
-		if (scan_u32(&at, &first) && first <= task)
+		if (comma && scan_u32(&at, &first) && first <= task)
 			set = comma + 1;
 		else
 			end = middle;

@@ -4,12 +4,13 @@
 
 void fuzz(char *text, size_t length)
 {
-	(void)text;
-	(void)length;
+	const bool plain_text = strlen(text) == length;
+
 	for (enum settings_file file = FILE_OF_JEFF; file <= FILE_SLURM_CONF; file++) {
 		struct settings settings = {0};
 		struct error error = {0};
 		if (settings_read(&settings, open_input(), "/site/jeff.conf", file, &error)) {
+			REQUIRE(plain_text || file >= FILE_SLURMDBD_CONF);
 			REQUIRE(settings_number(&settings, SETTING_HEADROOM) >= 0);
 			REQUIRE(settings_number(&settings, SETTING_TIMEOUT) >= 0);
 			REQUIRE(settings_number(&settings, SETTING_STORAGE_PORT) <= UINT16_MAX);
