@@ -42,6 +42,7 @@ from_job=(--from-sacct job -pno JobID)
 
 too_long='longer than the limit of 4 MiB'
 refuses 'an endless line of sacct text' 4 "$too_long" --from-sacct - < <(endless x)
+refuses 'an endless line of sacct text that would be read twice' 4 "$too_long" --from-sacct - --advise < <(endless x)
 refuses 'an endless line of ids' 4 "$too_long" "${from_job[@]}" - < <(endless 1,)
 refuses 'an endless line of configuration' 4 "$too_long" "${from_job[@]}" --config <(endless x)
 refuses 'endless continuation lines' 4 'limit of 4 MiB' "${from_job[@]}" --config <(yes "HelpURL=\\" 2>/dev/null)
