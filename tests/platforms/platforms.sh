@@ -23,7 +23,7 @@ fetch() {
 # build NAME [MAKE_ARGUMENT]...: with no warning.
 build() {
 	echo "Building with $1"
-	run "${make:-make}" -s -j"$(nproc)" all BUILD="$PLATFORMS/with-$1" CFLAGS='-O2 -Werror' "${@:2}"
+	run "${make:-make}" -s -k -j"$(nproc)" all BUILD="$PLATFORMS/with-$1" CFLAGS='-O2 -Werror' "${@:2}"
 	assert_equal "the build with $1" "$status$err" 0
 }
 
