@@ -3,26 +3,12 @@
 # shellcheck source=tests/lib/servers.sh
 . "$(dirname "$0")/../lib/servers.sh"
 
-# certify NAME AUTHORITY HOST: writes NAME.pem and NAME.key. With no AUTHORITY it is one.
-certify() {
-	local signing=(-addext 'basicConstraints=critical,CA:TRUE')
-	printf '[req]\ndistinguished_name=names\n[names]\n' >"$scratch/openssl.cnf"
-	local request=(openssl req -config "$scratch/openssl.cnf" -newkey rsa:2048 -nodes -keyout "$scratch/$1.key" -subj "/CN=${3:-$1}")
-	if [ $# = 1 ]; then
-		"${request[@]}" -x509 -days 2 "${signing[@]}" -out "$scratch/$1.pem"
-	else
-		"${request[@]}" | openssl x509 -req -days 2 -CA "$scratch/$2.pem" -CAkey "$scratch/$2.key" -set_serial "$RANDOM" \
-			-extfile <(echo "subjectAltName=IP:$3") -out "$scratch/$1.pem"
-	fi 2>"$scratch/openssl.log" || die "openssl: $(<"$scratch/openssl.log")"
-}
 certify authority
 certify stranger
 certify server authority 127.0.0.1
 certify elsewhere authority 192.0.2.1
 certify client authority 192.0.2.2
 
-# serving CERTIFICATE: sets $tls to the server's options.
-serving() { tls=(--ssl-ca="$scratch/authority.pem" --ssl-cert="$scratch/$1.pem" --ssl-key="$scratch/$1.key"); }
 # restart [SERVER_OPTION]...
 restart() { stop_mariadb && start_mariadb_tcp "$DB_DIR" "$@" || exit; }
 
@@ -90,6 +76,16 @@ refuses 'a database with no cluster' "'other' has no cluster" StorageLoc=other
 sql other -e "insert cluster_table select * from $DATABASE.cluster_table; create table alpha_job_table like $DATABASE.alpha_job_table;
 	alter table alpha_job_table change het_job_id pack_job_id int"
 refuses 'a database from before 20.02' 'not a slurmdbd database of Slurm 20.11 or later.*het_job_id' StorageLoc=other
+
+# A cluster that has been added, and whose controller has yet to start and tell its release.
+load_recording 22.05 old
+sql old -e 'update cluster_table set rpc_version = 0'
+add_account by_column
+sql -e "select concat('grant select (', group_concat(concat('\`', column_name, '\`')), ') on old.', table_name, ' to by_column@localhost;')
+	from information_schema.columns where table_schema = 'old' and table_name not like 'beta%' group by table_name" | sql
+configure StorageUser=by_column StorageLoc=old
+bounded "$JEFF" "$job"
+assert_status 'grants by column, which make a missing column look forbidden' 0
 
 sql -e "alter user $DB_USER@'127.0.0.1' require ssl"
 trusting="StorageParameters=SSL_CA=$scratch/authority.pem"

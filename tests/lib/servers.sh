@@ -14,6 +14,23 @@ own_server() {
 	start_mariadb_tcp "$scratch/$1" "${@:2}" || exit
 }
 
+# certify NAME AUTHORITY HOST: writes NAME.pem and NAME.key. With no AUTHORITY it is one.
+certify() {
+	local signing=(-addext 'basicConstraints=critical,CA:TRUE')
+	printf '[req]\ndistinguished_name=names\n[names]\n' >"$scratch/openssl.cnf"
+	local request=(openssl req -config "$scratch/openssl.cnf" -newkey rsa:2048 -nodes -keyout "$scratch/$1.key" -subj "/CN=${3:-$1}")
+	if [ $# = 1 ]; then
+		"${request[@]}" -x509 -days 2 "${signing[@]}" -out "$scratch/$1.pem"
+	else
+		"${request[@]}" | openssl x509 -req -days 2 -CA "$scratch/$2.pem" -CAkey "$scratch/$2.key" -set_serial "$RANDOM" \
+			-extfile <(echo "subjectAltName=IP:$3") -out "$scratch/$1.pem"
+	fi 2>"$scratch/openssl.log" || die "openssl: $(<"$scratch/openssl.log")"
+}
+
+# serving CERTIFICATE: sets $tls to the server's options.
+# shellcheck disable=SC2034 # for the tests
+serving() { tls=(--ssl-ca="$scratch/authority.pem" --ssl-cert="$scratch/$1.pem" --ssl-key="$scratch/$1.key"); }
+
 # configure [Key=Value]...: for $DATABASE on the server last started.
 configure() { write_config "$JEFF_CONF" "$DATABASE" ClusterName=alpha Timeout=30 "$@" || exit; }
 
