@@ -6,7 +6,10 @@
 JOBS=20000
 LISTING=(--allusers --since 2000-01-01 --until 2100-01-01 --parsable --noheader --format 'JobIDRaw,Submit,State,TotalCPU,MemUsed,WorkDir')
 
-own_server main
+certify authority
+certify server authority 127.0.0.1
+serving server
+own_server main "${tls[@]}"
 use_copy 26.05
 change 'delete from alpha_job_table; delete from alpha_step_table; delete from alpha_assoc_table'
 cc -O1 -o "$scratch/grow" "$ROOT/tests/bench/grow.c" -lm || die "could not compile grow.c"
@@ -80,7 +83,7 @@ kill_server() {
 	kill -KILL "$DB_PID"
 	while mariadb_running "$DB_DIR"; do sleep 0.02; done
 }
-restart_server() { start_mariadb "$DB_DIR" || exit; }
+restart_server() { start_mariadb_tcp "$DB_DIR" "${tls[@]}" || exit; }
 kill_query() { sql -e "kill query $(sql -e "select id from $SESSIONS")"; }
 
 hold_listing
@@ -104,17 +107,30 @@ during_query kill_query
 is_cut_short 'a query killed by the administrator' 'interrupted'
 unblock_queries
 
-configure Timeout=1
-during_query kill -STOP "$DB_PID"
-kill -CONT "$DB_PID"
-is_cut_short 'frozen during a query' 'fell silent'
-unblock_queries
+# freeze DESCRIPTION [Key=Value]...
+freeze() {
+	configure "${@:2}"
+	during_query release_later
+	unblock_queries
+	is_whole "a slow query $1"
+
+	configure "${@:2}" Timeout=2
+	during_query kill -STOP "$DB_PID"
+	kill -CONT "$DB_PID"
+	is_cut_short "frozen during a query $1" 'fell silent'
+	unblock_queries
+}
+release_later() { sleep 1 && echo 'unlock tables;' >&"$lock"; }
+freeze 'on a socket'
+freeze 'under TLS' StorageHost=127.0.0.1 "StoragePort=$DB_PORT" "StorageParameters=SSL_CA=$scratch/authority.pem"
 configure
 
 bounded bash -c '"$@" >/dev/full' - "$JEFF" "${LISTING[@]}"
 failed_with 'a full disk under a listing' 'cannot write the output: No space left'
 bounded bash -c '"$@" >/dev/full' - "$JEFF" 1000
 failed_with 'a full disk under a report' 'cannot write the output: No space left'
+bounded bash -c '"$@" >&-' - "$JEFF" "${LISTING[@]}"
+failed_with 'no standard output' 'cannot write the output'
 hold_listing
 exec {pipe}<&-
 wait "$lister"
@@ -158,15 +174,23 @@ at_the_limit "the account's connection limit"
 sql -e "alter user $DB_USER@localhost with max_user_connections 0; set global max_connections = 10"
 at_the_limit "the server's connection limit"
 
-# As slurmdbd does: the oldest rows go, running jobs end, and a new job starts.
-hold_listing
-await "select count(*) = 0 from $SESSIONS"
-change "create table gone select job_db_inx, id_job from alpha_job_table where time_end > 0 order by time_end limit $((JOBS / 2));
+# meanwhile SQL: changes the database during a listing.
+meanwhile() {
+	hold_listing
+	await "select count(*) = 0 from $SESSIONS"
+	change "$1"
+	finish_listing
+	assert_equal "status after: $1" "$status$err" 0
+	sort -o "$scratch/listed" "$scratch/listed"
+	"$JEFF" "${LISTING[@]}" | sort >"$scratch/after"
+}
+
+meanwhile "create table gone select job_db_inx from alpha_job_table where time_end > 0 order by time_end limit $((JOBS / 2));
 	delete alpha_step_table from alpha_step_table join gone using (job_db_inx);
-	delete alpha_job_table from alpha_job_table join gone using (job_db_inx);
-	update alpha_job_table set state = 3, time_end = 1800000000 where state = 1"
-finish_listing
-assert_status 'rows purged and written meanwhile' 0
-"$JEFF" "${LISTING[@]}" | sort >"$scratch/after"
-assert_equal 'every job that is left was listed' "$(sort "$scratch/listed" | comm -13 - "$scratch/after" | head)" ''
-assert_equal 'and no other that never was' "$(sort "$scratch/listed" | comm -23 - <(sort -u "$scratch/whole" "$scratch/after") | head)" ''
+	delete alpha_job_table from alpha_job_table join gone using (job_db_inx)"
+assert_equal 'a purge: every job that is left was listed' "$(comm -13 "$scratch/listed" "$scratch/after" | head)" ''
+assert_equal 'a purge: no job was altered' "$(sort "$scratch/whole" | comm -23 "$scratch/listed" - | head)" ''
+
+LISTING=(--allusers --since 2000-01-01 --parsable --noheader --format 'JobIDRaw,Submit,WorkDir')
+meanwhile 'update alpha_job_table set state = 3, time_end = 1800000000 where time_end = 0 and state = 1'
+assert_equal 'jobs that end meanwhile are listed once' "$(diff "$scratch/after" "$scratch/listed" | head)" ''
