@@ -86,3 +86,4 @@ assert_status "a cluster of no release passes the check" 0
 apply_grants narrow
 run narrow -L -a -S 2000-01-01 -o +FailedNode
 assert_status "and its jobs can be listed" 0
+same_answers "with a cluster of no release"

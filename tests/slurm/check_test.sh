@@ -41,8 +41,8 @@ says root problem 'grants the account nothing'
 apply_grants "$JEFF" --check
 all_well root 'is root:jeff with mode 0640' 'jeff is setgid to jeff' "from $DATABASE_FILE" "as 'jeff'@'%', without TLS" \
 	'has the grants that jeff needs' 'cluster alpha' 'is the default' "PrivateData is jobs, which matches"
-start_cluster
 all_well user1 'through the privileged reader'
+start_cluster
 all_well root "cluster alpha runs Slurm $(sinfo -V | grep -oE '[0-9]{2}\.[0-9]{2}')"
 
 chmod 0755 "$JEFF"
