@@ -63,8 +63,8 @@ requeued_while_waited_for() {
 	# shellcheck disable=SC2016 # for the job
 	local script='[ -n "$SLURM_RESTART_COUNT" ] || { sleep 6; scontrol requeue $SLURM_JOB_ID; sleep 60; }; load 0.2 30 2' job rows
 	job=$(submit user1 '--requeue --mem=100M' "$script")
-	# Slurm makes a requeued job wait for two minutes.
-	{ retry eval "squeue -h -j $job -o %r | grep -x BeginTime" && scontrol update "job=$job" StartTime=now; } &
+	# Slurm makes a requeued job wait two minutes; a node refuses it only in the second of the requeue.
+	{ retry eval "squeue -h -j $job -o %r | grep -x BeginTime" && scontrol update "job=$job" StartTime=now+3; } &
 	rows=$(rows --wait "$job")
 	assert_contains "--wait outlasts a requeue" "$rows" '|COMPLETED|'
 	agrees "--wait for a requeued job" "$job" "$rows"
