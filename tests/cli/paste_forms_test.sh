@@ -91,6 +91,7 @@ sed 's/my job/a|b||c/' "$scratch/parsable" | same 'the delimiter in a name'
 sed 's/my job/a|b\nc\n\nd/' "$scratch/parsable" | same 'newlines in a name'
 sed '2s/|ann.*//' "$scratch/parsable" | refused 'a line that ends in a name does not swallow the next' 'line 2'
 sed '3s/^[^|]*//' "$scratch/parsable" | refused 'a blank id' 'line 3'
+refused 'a choice by a column that is not there' 'no Account column' -A physics <"$scratch/parsable"
 refused 'no text' 'is empty' </dev/null
 
 sed 's/[^,]*/"&"/g' "$scratch/csv" | same 'every cell quoted'

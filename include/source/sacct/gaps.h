@@ -8,7 +8,8 @@
 
 /* A zeroed struct has seen nothing. */
 struct gaps_seen {
-	/* FIELD_BIT()s that some line had cut off. */
+	/* FIELD_BIT()s that some line had, and had cut off. */
+	uint64_t present;
 	uint64_t cut;
 	bool any_step;
 	/* Some step may have had more than one task. */
@@ -23,5 +24,8 @@ struct gaps_seen {
 void gaps_note_line(struct gaps_seen *seen, const struct assembly *assembly);
 void gaps_describe(struct gaps_seen *seen, const struct assembly *assembly,
 		   struct paste_gaps *gaps);
+/* Fails if the selection goes by a column that the text lacks, and so could match nothing. */
+bool gaps_allow_choice(const struct gaps_seen *seen, const struct selection *selection,
+		       const char *input, struct error *error);
 
 #endif

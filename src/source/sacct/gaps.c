@@ -36,6 +36,7 @@ void gaps_note_line(struct gaps_seen *seen, const struct assembly *assembly)
 	const struct job *const job = &assembly->job;
 	const uint32_t id = job->array_id ? job->array_id : job->het_id ? job->het_id : job->id;
 
+	seen->present |= assembly->cells.present;
 	seen->cut |= assembly->cells.cut;
 	if (assembly->steps.count) {
 		const struct step *const step = &assembly->steps.items[assembly->steps.count - 1];
@@ -100,4 +101,35 @@ void gaps_describe(struct gaps_seen *seen, const struct assembly *assembly, stru
 	if (gaps->problem.length)
 		add_command(&gaps->command, &seen->ids);
 	numbers_free(&seen->ids);
+}
+
+static enum field lacking_for_choice(uint64_t present, const struct selection *selection)
+{
+	static const enum field of_list[LIST_COUNT] = {
+		[LIST_ACCOUNTS] = F_ACCOUNT, [LIST_PARTITIONS] = F_PARTITION, [LIST_QOS] = F_QOS,
+		[LIST_NAMES] = F_NAME,	     [LIST_NODES] = F_NODE_LIST,
+	};
+	const struct selection_terms *const terms = &selection->terms;
+
+	for (size_t list = 0; list < LIST_COUNT; list++)
+		if (of_list[list] && selection->lists[list].count &&
+		    !(present & ONE(of_list[list])))
+			return of_list[list];
+	if (selection->lists[LIST_USERS].count && !(present & BOTH(F_USER, F_UID)))
+		return F_USER;
+	if (terms->unwanted_states && !(present & ONE(F_STATE)))
+		return F_STATE;
+	return (known(terms->since) || known(terms->until)) && !(present & BOTH(F_START, F_END))
+		       ? F_END
+		       : F_OTHER;
+}
+
+bool gaps_allow_choice(const struct gaps_seen *seen, const struct selection *selection,
+		       const char *input, struct error *error)
+{
+	const enum field lacking = lacking_for_choice(seen->present, selection);
+
+	return !seen->present || lacking == F_OTHER ||
+	       fail(error, "%s has no %s column to choose jobs by; leave out that option", input,
+		    fields[lacking].name);
 }

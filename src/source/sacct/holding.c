@@ -38,13 +38,14 @@ static bool has_id(const struct job *job)
 	return job->id || job->array_id || job->het_id;
 }
 
-/* A tree would keep rebalancing, as ids arrive in order; consecutive ids never share a bucket. */
+/* A tree would keep rebalancing, as ids arrive in order; consecutive ids seldom share a bucket. */
 static struct held **bucket_of(const struct holding *holding, const struct job *job)
 {
 	const uint32_t family = job->array_id ? job->array_id * 7919 + job->array_task
 					      : job->het_id + job->het_offset;
+	const uint32_t number = job->id ? job->id : family;
 
-	return &holding->buckets[(job->id ? job->id : family) % BUCKETS];
+	return &holding->buckets[(number + number / BUCKETS * 40503) % BUCKETS];
 }
 
 static bool same_id(const struct job *a, const struct job *b)

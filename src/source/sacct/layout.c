@@ -48,7 +48,10 @@ void layout_set_delimiter(struct layout *layout, const char *delimiter, size_t l
 
 static inline void add_piece(struct layout *layout, char *start, const char *end)
 {
-	struct piece *const piece = LIST_ADD(&layout->pieces);
+	/* A call for each cell would cost more than finding it. */
+	struct piece *const piece = layout->pieces.count < layout->pieces.capacity
+					    ? &layout->pieces.items[layout->pieces.count++]
+					    : LIST_ADD(&layout->pieces);
 
 	piece->start = start;
 	piece->length = (size_t)(end - start);

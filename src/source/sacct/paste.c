@@ -30,7 +30,8 @@ static bool read_paste(struct source *source, const struct selection *selection,
 		lseek(paste->descriptor, 0, SEEK_SET);
 	assembly_init(&assembly, selection, sink);
 	assembly.pasted = true;
-	const bool read = read_tables(&input, &paste->options, &assembly, &seen, error);
+	const bool read = read_tables(&input, &paste->options, &assembly, &seen, error) &&
+			  gaps_allow_choice(&seen, selection, paste->name, error);
 	gaps_describe(&seen, &assembly, paste->gaps);
 	if (read) {
 		assembly_end_job(&assembly);
