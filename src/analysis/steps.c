@@ -16,10 +16,11 @@ bool step_counted_cpu_is_sound(const struct job *job, const struct step *step)
 	const amount seconds = step->counted_cpu / MICROSECONDS;
 	/* Not the step's own time, which is fetched only for some columns. */
 	const amount span = job->elapsed + CLOCK_SLACK;
-	const amount cpus = larger(job->allocated.cpus, 1);
+	const amount cpus = if_positive(job->allocated.cpus);
+	/* A job of unknown size has no limit. */
+	const amount nodes = or_else(if_positive(job_nodes(job)), known(cpus) ? 1 : UNKNOWN);
 
-	if (!(seconds > 0) ||
-	    seconds > span * larger(cpus * 2, job_nodes(job) * THREADS_PER_NODE_LIMIT))
+	if (!(seconds > 0) || seconds > span * larger(cpus * 2, nodes * THREADS_PER_NODE_LIMIT))
 		return false;
 	/* More than the allocation allows is believed unless the samples flatly contradict it. */
 	return !(seconds > span * cpus * 2 &&

@@ -194,12 +194,15 @@ static void find_shortfall(const struct job *job, struct usage *usage)
 					  !known(step->memory.total);
 		const bool unsampled =
 			(lacks_cpu || lacks_memory) && step->elapsed > SAMPLED_WITHIN;
+		/* Some releases store 0 for srun's steps, however short. */
+		const bool lost_cpu =
+			lacks_cpu && step->id >= 0 && step->elapsed > 0 && step->memory.most > 0;
 		usage->live |= step->live;
 		if (step->cut_off)
 			usage->shortfall = SHORT_OF_DIGITS;
 		/* From 25.05, extern has no process of its own to measure. */
 		if (step->id != STEP_EXTERN && step->id != STEP_PENDING &&
-		    (!step->reported || unsampled))
+		    (!step->reported || unsampled || lost_cpu))
 			usage->unreported_steps++;
 	}
 	if (usage->unreported_steps)

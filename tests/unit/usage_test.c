@@ -70,6 +70,18 @@ static void test_samples_stand_in_for_lost_cpu_time(void **state)
 	}
 }
 
+static void test_cpu_time_is_believed_where_the_size_is_unknown(void **state)
+{
+	(void)state;
+	begin_job(UNKNOWN, UNKNOWN, 1000);
+	struct step *const step = add_step(0, 5000000, MIB);
+	assert_amount(measure().total_cpu, 5000000);
+	job.allocated.cpus = 2;
+	assert_unknown(measure().total_cpu);
+	step->counted_cpu = 16000 * MICROSECONDS;
+	assert_amount(measure().cpu_efficiency, 800);
+}
+
 static void test_cpu_efficiency(void **state)
 {
 	(void)state;
@@ -195,6 +207,9 @@ static void test_shortfall(void **state)
 	assert_int_equal(measure().shortfall, SHORT_OF_USAGE);
 	step->elapsed = 1;
 	assert_int_equal(measure().shortfall, SHORT_OF_NOTHING);
+	step->memory.most = MIB;
+	step->counted_cpu = 0;
+	assert_int_equal(measure().shortfall, SHORT_OF_USAGE);
 }
 
 static amount perhaps(uint64_t limit)
@@ -229,6 +244,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(test_samples_stand_in_for_lost_cpu_time),
+		cmocka_unit_test(test_cpu_time_is_believed_where_the_size_is_unknown),
 		cmocka_unit_test(test_cpu_efficiency),
 		cmocka_unit_test(test_job_line_counts_only_without_steps),
 		cmocka_unit_test(test_memory_of_a_step),
