@@ -121,6 +121,12 @@ while IFS=$'\t' read -r user visible; do
 	assert_equal "what $user may see" "$(listed "$user" -a "${EVER[@]}")" "$(tr ' ,' '\n' <<<"$visible" | sort -u)"
 done <"$RECORDINGS/22.05/private-data.tsv"
 
+start_accounting MaxQueryTimeRange=2-0
+run as user1 "$JEFF" "${EVER[@]}"
+assert_contains 'a window that the site forbids' "$status $err" '4 jeff: sacct failed: sacct: error'
+run as user1 "$JEFF" --history -nP -o JobID "$job"
+assert_equal "--history fits the site's limit" "$status:$out" "0:$job"
+
 stop_daemon slurmdbd
 sed -i 's/^MessageTimeout=.*/MessageTimeout=1/' /etc/slurm/slurm.conf
 run as user1 "$JEFF" 1001

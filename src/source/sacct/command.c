@@ -31,6 +31,8 @@ struct query {
 	struct numbers tasks;
 	bool notes_tasks;
 	bool wants_only_ranges;
+	/* Where the window that sacct is given starts. */
+	amount since;
 	struct error *error;
 };
 
@@ -82,13 +84,12 @@ static void add_moment(struct words *arguments, const char *option, amount momen
 }
 
 /* sacct refuses a user whom passwd does not know, so then the choice is made here alone. */
-static void add_filters(const struct selection *selection, struct words *arguments)
+static void add_filters(const struct selection *selection, amount since, struct words *arguments)
 {
 	const struct words *const lists = selection->lists;
 
 	/* sacct's window ends now unless told otherwise, and must not start after its end. */
-	add_moment(arguments, "--starttime=",
-		   smaller(or_else(selection->terms.since, 0), (amount)time(NULL) - 1));
+	add_moment(arguments, "--starttime=", smaller(or_else(since, 0), (amount)time(NULL) - 1));
 	if (known(selection->terms.until))
 		add_moment(arguments, "--endtime=", selection->terms.until);
 	if (selection->uids.count && selection->uids.count == lists[LIST_USERS].count)
@@ -337,7 +338,7 @@ static bool withhold_straddler(void *context, const struct job *rows, size_t cou
 	const struct job *const last = &rows[count - 1];
 	struct buffer name = {0};
 
-	if (last->task_range || (!(rows->submit < terms->since) &&
+	if (last->task_range || (!(rows->submit < query->since) &&
 				 !(known(terms->until) && state_may_continue(last->state))))
 		return false;
 	job_id_add(&name, last);
@@ -353,17 +354,32 @@ static bool withhold_others(void *context, const struct job *rows, size_t count)
 				id_in_cluster(rows));
 }
 
+/* sacct does not say what MaxQueryTimeRange is, so a window that may be cut is halved to fit. */
+static bool list_window(struct query *query)
+{
+	const struct selection_terms *const terms = &query->selection->terms;
+
+	query->since = terms->since;
+	for (;;) {
+		struct words choice = {0};
+		add_filters(query->selection, query->since, &choice);
+		const bool listed = run_sacct(query, &choice);
+		words_free(&choice);
+		if (listed || !(terms->flags & SELECT_FLEXIBLE_WINDOW) ||
+		    !(terms->until - query->since > HOUR) ||
+		    !strstr(query->error->text, "Too wide"))
+			return listed;
+		query->since += (terms->until - query->since) / 2;
+	}
+}
+
 static bool read_window(struct query *query)
 {
 	struct holding *const holding = &query->assembly.holding;
-	struct words choice = {0};
 
-	add_filters(query->selection, &choice);
 	holding->withhold = withhold_straddler;
 	holding->context = query;
-	const bool listed = run_sacct(query, &choice);
-	words_free(&choice);
-	if (!listed)
+	if (!list_window(query))
 		return false;
 	holding_flush(holding);
 	holding->withhold = withhold_others;
