@@ -63,6 +63,12 @@ seff "$job"
 block=$out
 seff -f ignored "$job"
 assert_equal "-f is accepted and ignored" "$status $out" "0 $block"
+seff "$(id_of steps-of-different-width)"
+block=$out
+seff "$(id_of steps-of-different-width).1"
+assert_equal "difference: a step's id gives its whole job" "$status $out" "0 $block"
+seff abc
+assert_matches "difference: what is no id is wrong usage" "$status $err" '^1 .*is not a job id'
 seff "$(id_of array-partly-pending)_15"
 assert_equal "a task that is still in a pending range" "$status $out$err" '2 Job not found.'
 
