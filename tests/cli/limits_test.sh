@@ -69,6 +69,7 @@ too_many='more than 1000000 job ids'
 refuses 'endless ids' 1 "$too_many" "${from_job[@]}" - < <(yes 7 2>/dev/null)
 refuses 'one id with two million ranges' 1 "$too_many" "${from_job[@]}" - \
 	< <(echo "7_[$(endless 1, | head -c 4000000)1]")
+refuses 'endless ids on as many clusters' 1 '10000 names' "${from_job[@]}" - < <(seq -f '7;c%.0f' inf 2>/dev/null)
 printf '%s\n' "$HEADER" '7_3999999|COMPLETED|1|00:10:00|05:00.000|n1|' '7_[1-3999998]|PENDING|1|00:00:00|00:00:00||' >array
 answers 'the largest array as one range' $'7_3999999\n7_[1-3999998]' --from-sacct array -pno JobID '7_[0-4000000]'
 

@@ -152,9 +152,9 @@ static struct words every_column(void)
 
 void show_in_every_view(const struct job *jobs, size_t count)
 {
-	static view_opener *const openers[] = {view_report,  view_seff,	  view_explain,
-					       view_summary, view_jobs,	  view_steps,
-					       view_nodes,   view_groups, view_advise};
+	static view_opener *const openers[] = {
+		view_report, view_seff,	 view_explain, view_summary, view_jobs,
+		view_steps,  view_nodes, view_groups,  view_advise,  view_report_or_jobs};
 	struct style style = {
 		.limit = SIZE_MAX, .group_keys = "rule,week", .what_if = {64 * GIB, 1.1}};
 
