@@ -122,6 +122,8 @@ assert_equal 'lists under --delimiter=,' "$out" $'0||1|\n2|2147483648|1|n[1,3],g
 show JobName,SubmitLine <<<$'JobID|JobName|User|SubmitLine|State\n1|a|ann|sbatch --wrap x | y|FAILED'
 assert_equal 'a pipe in the submit line' "$out" 'a|sbatch --wrap x \x7c y'
 refused 'a delimiter that could be in either of two columns' 'may hold the delimiter' <<<$'JobID|JobName|User|WorkDir\n1|a|b|c|d'
+show JobID -u root <<<$'JobID|UID\n1|4294967296\n2|7E\n3|0'
+assert_equal 'a uid beyond 32 bits is nobody' "$out" 3
 show Energy <<<$'JobID|ConsumedEnergy\n1|1.50M'
 assert_equal 'energy counts in thousands' "$out" 1500000
 

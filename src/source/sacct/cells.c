@@ -118,7 +118,7 @@ static bool parse_clock(const char *text, amount *seconds)
 		*seconds = (first * 60 + second) * 60 + third;
 		return true;
 	}
-	*seconds = ((first * 60 + second) * 1000 + third * 10 + (text[8] & 0xfU)) / 1000.0;
+	*seconds = ((first * 60 + second) * 1000 + third * 10 + (unsigned)(text[8] & 0xf)) / 1000.0;
 	return text[5] == '.' && is_digit(text[8]) && !text[9];
 }
 

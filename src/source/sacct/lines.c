@@ -260,6 +260,8 @@ void line_read_job(struct cells *cells, struct job *job, struct arena *arena)
 	job->state = cell_state(cells);
 	job->ending = cell_ending(cells);
 	job->uid = cell_count(cells, F_UID);
+	if (job->uid >= NOT_A_MEMBER)
+		job->uid = UNKNOWN;
 	job->earlier_runs =
 		(uint32_t)smaller(or_else(cell_count(cells, F_RESTARTS), 0), UINT16_MAX);
 	job->submit = cell_moment(cells, F_SUBMIT, false);
