@@ -4,8 +4,8 @@
 
 #include "cli/pass.h"
 
-/* --wait. `*ran_out` is set if the time was up first. */
-bool follow_wait(struct run *run, bool *ran_out);
+/* --wait. The run's `out_of_time` is set if the time was up first. */
+bool follow_wait(struct run *run);
 /* --watch. It leaves the last frame in the output, and its pass in `pass`. */
 bool follow_watch(struct run *run, struct pass *pass);
 

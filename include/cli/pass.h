@@ -14,6 +14,8 @@ struct run {
 	struct policy policy;
 	struct view_context context;
 	struct error error;
+	/* --wait ran out, so nothing more is waited for. */
+	bool out_of_time;
 };
 
 /* For the trend of --watch. */

@@ -34,7 +34,7 @@ static bool expects_more(struct run *run, const struct pass *pass, double *last_
 	return news != QUEUE_ABSENT && pass->missing && quiet < ARRIVAL_SECONDS;
 }
 
-bool follow_wait(struct run *run, bool *ran_out)
+bool follow_wait(struct run *run)
 {
 	const struct selection unfiltered = selection_without_filters(&run->options.selection);
 	const double deadline = clock_steady() + run->options.wait;
@@ -45,8 +45,8 @@ bool follow_wait(struct run *run, bool *ran_out)
 	for (;;) {
 		const bool read = pass_run(run, &unfiltered, NULL, 0, &pass);
 		pass_free(&pass);
-		*ran_out = read && expects_more(run, &pass, &last_unfinished);
-		if (!*ran_out || clock_steady() >= deadline)
+		run->out_of_time = read && expects_more(run, &pass, &last_unfinished);
+		if (!run->out_of_time || clock_steady() >= deadline)
 			return read;
 		clock_sleep(smaller(pause, deadline - clock_steady()));
 		pause = smaller(pause * 1.25, LONGEST_POLL);

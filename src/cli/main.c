@@ -78,24 +78,22 @@ static bool show_jobs(struct run *run)
 {
 	struct buffer script = {0};
 	struct pass pass = {0};
-	bool ran_out = false;
 	bool done = !run->options.style.script_path ||
 		    read_script(run->options.style.script_path, &script, &run->error);
 
 	set_up_views(run, script.bytes);
-	done = done && show_prepare(run) &&
-	       (!known(run->options.wait) || follow_wait(run, &ran_out)) &&
+	done = done && show_prepare(run) && (!known(run->options.wait) || follow_wait(run)) &&
 	       (known(run->options.watch) ? follow_watch(run, &pass) : show_once(run, &pass));
 	if (done)
 		say_gaps(run);
-	done = done && (run->output.failure || show_missing(run, &pass));
-	if (done && ran_out)
+	done = done && (run->output.failure || run->out_of_time || show_missing(run, &pass));
+	if (done && run->out_of_time)
 		error_set(&run->error, STATUS_NOTHING,
 			  "the job had not ended after --wait=%g; wait longer, or use --watch",
 			  run->options.wait);
 	pass_free(&pass);
 	buffer_free(&script);
-	return done && !ran_out;
+	return done && !run->out_of_time;
 }
 
 /* seff prints its help, its version and any wrong use on standard output, and exits with 1. */

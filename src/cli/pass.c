@@ -146,7 +146,7 @@ static bool read_until_settled(struct gate *gate, unsigned flags)
 {
 	struct run *const run = gate->run;
 	const bool live = (flags & PASS_LIVE) && !run->options.paste.path;
-	const bool settles = live && gate->selection->ids.count;
+	const bool settles = live && gate->selection->ids.count && !run->out_of_time;
 	const struct live_options options = {.slurm_settings = site_slurm_settings,
 					     .context = &run->site,
 					     .steps = live &&
