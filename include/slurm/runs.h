@@ -14,7 +14,5 @@
  */
 size_t runs_choose(struct job *rows, size_t count, const struct selection *selection,
 		   struct arena *arena);
-/* Puts the steps of `earlier` before those of `later`. */
-void runs_join_steps(const struct job *earlier, struct job *later, struct arena *arena);
 
 #endif

@@ -26,21 +26,26 @@ static amount cpu_seconds(const struct job *job)
 	return or_else(job->cpu_seconds, job->allocated.cpus * job->elapsed);
 }
 
-void runs_join_steps(const struct job *earlier, struct job *later, struct arena *arena)
+static struct step *room_for_steps(const struct job *rows, size_t count, struct arena *arena)
 {
-	const size_t count = earlier->step_count + later->step_count;
-	struct step *const steps = arena_take(arena, count * sizeof *steps);
+	size_t steps = 0;
 
-	for (size_t i = 0; i < count; i++) {
-		const bool old = i < earlier->step_count;
-		steps[i] = old ? earlier->steps[i] : later->steps[i - earlier->step_count];
-	}
-	later->steps = steps;
-	later->step_count = count;
+	for (size_t i = 0; i < count; i++)
+		steps += rows[i].step_count;
+	return arena_take(arena, steps * sizeof(struct step));
+}
+
+/* With each row's steps right after those of the row before, joining rows copies nothing. */
+static void move_steps(struct job *row, struct step **free_steps)
+{
+	for (size_t i = 0; i < row->step_count; i++)
+		(*free_steps)[i] = row->steps[i];
+	row->steps = *free_steps;
+	*free_steps += row->step_count;
 }
 
 /* Makes `later` the whole job so far. Before 23.11 a later segment repeats the job's start. */
-static void join_segment(const struct job *earlier, struct job *later, struct arena *arena)
+static void join_segment(const struct job *earlier, struct job *later)
 {
 	const amount repeated = or_else(not_negative(earlier->end - later->start), 0);
 	const amount own_elapsed = not_negative(later->elapsed - repeated);
@@ -63,13 +68,15 @@ static void join_segment(const struct job *earlier, struct job *later, struct ar
 	later->user_cpu = sum_known(earlier->user_cpu, later->user_cpu);
 	later->system_cpu = sum_known(earlier->system_cpu, later->system_cpu);
 	later->resized = true;
-	runs_join_steps(earlier, later, arena);
+	later->steps = earlier->steps;
+	later->step_count += earlier->step_count;
 }
 
 static size_t join_segments(struct job *rows, size_t count, uint32_t flags, struct arena *arena)
 {
 	size_t runs = 0;
 	bool follows_resize = false;
+	struct step *free_steps = count > 1 ? room_for_steps(rows, count, arena) : NULL;
 
 	for (size_t i = 0; i < count; i++) {
 		struct job *const row = &rows[i];
@@ -80,8 +87,10 @@ static size_t join_segments(struct job *rows, size_t count, uint32_t flags, stru
 		follows_resize = row->state == STATE_RESIZING;
 		if (segment && (flags & SELECT_FIRST_SEGMENT))
 			continue;
+		if (count > 1)
+			move_steps(row, &free_steps);
 		if (segment)
-			join_segment(&rows[--runs], row, arena);
+			join_segment(&rows[--runs], row);
 		if (runs != i)
 			rows[runs] = *row;
 		runs++;

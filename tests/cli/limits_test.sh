@@ -73,6 +73,9 @@ refuses 'endless ids on as many clusters' 1 '10000 names' "${from_job[@]}" - < <
 printf '%s\n' "$HEADER" '7_3999999|COMPLETED|1|00:10:00|05:00.000|n1|' '7_[1-3999998]|PENDING|1|00:00:00|00:00:00||' >array
 answers 'the largest array as one range' $'7_3999999\n7_[1-3999998]' --from-sacct array -pno JobID '7_[0-4000000]'
 
+answers 'a job resized 20,000 times' '1|20000' --from-sacct - -pno JobID,NSteps \
+	< <(echo 'JobID|State' && printf '1|RESIZING\n1.%d|FAILED\n' {1..20000})
+
 # summary ITEM BYTES: a GPU that was half used, and then padding.
 summary() {
 	printf JS1:

@@ -69,6 +69,7 @@ static void segments_add_up_whichever_start_they_have(void **state)
 		const size_t count = 2 + random_below(5);
 		const bool repeats_start = random_below(2);
 		struct job rows[6];
+		struct step steps[6];
 		amount end = 1000;
 		amount cpu_seconds = 0;
 		for (size_t i = 0; i < count; i++) {
@@ -78,6 +79,10 @@ static void segments_add_up_whichever_start_they_have(void **state)
 			rows[i] = row(i + 1 < count ? STATE_RESIZING : STATE_COMPLETED, from,
 				      repeats_start ? 1000 : from, end, cpus);
 			cpu_seconds += cpus * (end - from);
+			steps[i] = step_blank;
+			steps[i].id = (int32_t)i;
+			rows[i].steps = &steps[i];
+			rows[i].step_count = 1;
 		}
 		assert_int_equal(choose(rows, count, 0), 1);
 		assert_int_equal(rows[0].state, STATE_COMPLETED);
@@ -85,6 +90,9 @@ static void segments_add_up_whichever_start_they_have(void **state)
 		assert_amount(rows[0].elapsed, end - 1000);
 		assert_amount(rows[0].cpu_seconds, cpu_seconds);
 		assert_amount(rows[0].allocated.cpus, (amount)count);
+		assert_int_equal(rows[0].step_count, count);
+		for (size_t i = 0; i < count; i++)
+			assert_int_equal(rows[0].steps[i].id, i);
 	}
 }
 

@@ -1,6 +1,5 @@
 #include "source/live/sstat.h"
 
-#include "slurm/runs.h"
 #include "source/live/sstat_calls.h"
 #include "source/sacct/layout.h"
 #include "source/sacct/lines.h"
@@ -39,11 +38,12 @@ static struct step *find_step(struct job *job, const struct line_id *id, struct 
 	fresh.state = STATE_RUNNING;
 	fresh.open = true;
 	fresh.start = step_spans_job(&fresh) ? job->start : job->start + job->elapsed;
-	const struct job before = *job;
-	job->steps = &fresh;
-	job->step_count = 1;
-	runs_join_steps(&before, job, arena);
-	return &job->steps[job->step_count - 1];
+	struct step *const steps = arena_take(arena, (job->step_count + 1) * sizeof *steps);
+	for (size_t i = 0; i < job->step_count; i++)
+		steps[i] = job->steps[i];
+	steps[job->step_count] = fresh;
+	job->steps = steps;
+	return &steps[job->step_count++];
 }
 
 /* sstat's totals are of this moment, and leave out what has exited; its extremes are peaks. */
