@@ -101,6 +101,7 @@ done
 wait
 
 job=$(submit user1 --mem=100M 'sleep 300')
+wait_running "$job"
 run as user1 jeff --wait=1 "$job"
 assert_status "--wait runs out" 5
 assert_contains "it shows the job as it stands" "$out" "Job ID: $job"
