@@ -60,7 +60,7 @@ row() {
 	awk -v what="$1" -v jeff="$2" -v bare="${3:-}" -v sacct="${4:-}" '
 		function time(s) { return s == "" ? "-" : s < 0.1 ? sprintf("%.2f ms", s * 1000) : sprintf("%.2f s", s) }
 		BEGIN { printf "%-42s %9s %9s %9s %9s %9s\n", what, time(jeff), time(bare),
-			bare == "" ? "-" : sprintf("%.2f", jeff / bare), time(sacct), sacct == "" ? "-" : sprintf("%.1f", sacct / jeff) }'
+			bare == "" ? "-" : sprintf("%.2f", jeff / bare), time(sacct), sacct == "" ? "-" : sprintf(sacct < 2 * jeff ? "%.2f" : "%.1f", sacct / jeff) }'
 	pass
 }
 
@@ -106,7 +106,10 @@ section_array() {
 	heading 'An array of 50,000 tasks'
 	sacct=$(seconds 1 "sacct -j 1002 -P -o $SIX_FIELDS")
 	row 'six columns, -P' "$(seconds 7 "$JEFF 1002 -P -o $SIX")" "$(bare 7 id_array_job=1002)" "$sacct"
-	row 'the same through sacct' "$(seconds 1 "$JEFF --source=sacct 1002 -P -o $SIX")" '' "$sacct"
+	spy_on sacct
+	PATH=$LAB/bin:$PATH "$JEFF" --source=sacct 1002 -P -o $SIX >/dev/null && rm "$LAB/bin/sacct"
+	row 'through sacct, beside the call it makes' "$(seconds 3 "$JEFF --source=sacct 1002 -P -o $SIX")" '' \
+		"$(seconds 3 "sacct $(tail -n 1 "$LAB/work/sacct.calls")")"
 	row 'the summary' "$(seconds 5 "$JEFF 1002")" '' "$(seconds 1 "sacct -j 1002 -P -o $ALL_FIELDS")"
 }
 
@@ -132,7 +135,7 @@ section_year() {
 	row 'six columns, -P' "$(seconds 3 "$JEFF -a $YEAR -P -o $SIX")" "$(bare 3 "$IN_YEAR")"
 	# shellcheck disable=SC2086 # the window is several words
 	echo "Peak memory: $(peak_megabytes "$JEFF" -a $MONTH -P) for a month, $(peak_megabytes "$JEFF" -a $YEAR -P) for the year," \
-		"$(peak_megabytes "$JEFF" -P 1001) for its job of 100,000 steps alone"
+		"$(peak_megabytes "$JEFF" -a -S 2026-01-07 -E 2027-01-01 -P) without the first week, which has the job of 100,000 steps"
 }
 
 section_saved() {
