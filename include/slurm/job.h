@@ -168,6 +168,8 @@ struct job {
 	bool memory_unscheduled;
 	/* A request of 0 can only be --mem=0, since GPUs are tracked and the job has none. */
 	bool all_node_memory;
+	/* Its paste says that lines were left out, as with "...". */
+	bool abridged;
 	struct ending ending;
 	struct allocation allocated;
 	amount uid;
@@ -187,7 +189,7 @@ struct job {
 	/* Slurm's estimate of the total, made before the job was placed. */
 	amount requested_total_memory;
 	amount energy;
-	/* From a pasted job line, and used only if there are no steps. */
+	/* From sacct's job line: the sum over all steps, even those that a paste lacks. */
 	amount user_cpu;
 	amount system_cpu;
 	amount counted_cpu;

@@ -263,7 +263,7 @@ static void describe_incomplete(const struct assessment *assessment, struct buff
 		       (amount)usage->unreported_steps, (amount)job->step_count);
 	else
 		buffer_add(out, usage->shortfall == SHORT_OF_STEPS
-					? "some steps are missing, probably purged"
+					? "some steps are missing, purged or not pasted"
 					: "some pasted figures are cut off");
 	buffer_add(out, ", so real use is at least this much");
 	if (state_is_unfinished(job->state))

@@ -5,6 +5,7 @@
 
 /* A step that ran for longer than this should have been sampled. */
 #define SAMPLED_WITHIN MINUTE
+#define NEXT_TO_NO_CPU 0.01
 
 const struct usage usage_unknown = {
 	.total_cpu = UNKNOWN,
@@ -68,14 +69,51 @@ static bool only_extern_reported(const struct job *job)
 	return others;
 }
 
+/* What sacct's job line counts beyond the steps that are there, each of which it cuts short. */
+static amount cpu_of_absent_steps(const struct job *job)
+{
+	amount absent = job->counted_cpu;
+
+	for (size_t i = 0; known(absent) && i < job->step_count; i++)
+		absent -= job->steps[i].counted_cpu;
+	return absent > (amount)job->step_count * MICROSECONDS ? absent : UNKNOWN;
+}
+
+/* Some releases store 0 for srun's steps, however short. */
+static bool has_zeroed_cpu(const struct job *job, const struct step *step)
+{
+	return step->counted_cpu == 0 && !known(step_cpu(job, step)) && step->id >= 0 &&
+	       step->elapsed > 0 && step->memory.most > 0;
+}
+
+/* Without this step, the sum would pass a busy job off as idle. */
+static bool hides_most_cpu(const struct job *job, const struct step *step)
+{
+	return (step->cut_off && !known(step_cpu(job, step))) ||
+	       (has_zeroed_cpu(job, step) && step->elapsed > job->elapsed / 2);
+}
+
+/* Slurm counts a killed step's children only through samples, and its last one can lack them. */
+static bool lost_killed_children(const struct job *job, const struct step *step,
+				 const struct usage *usage)
+{
+	if (step->state != STATE_CANCELLED)
+		return false;
+	if (known(step->sampled_cpu.total))
+		return step->sampled_cpu.most > 2 * step_cpu(job, step) + MICROSECONDS;
+	return step->elapsed > SAMPLED_WITHIN && usage->total_cpu < step->elapsed * NEXT_TO_NO_CPU;
+}
+
 static void add_cpu(const struct job *job, struct usage *usage)
 {
-	amount total = job->step_count ? UNKNOWN : if_positive(job->counted_cpu);
-	amount user = known(total) ? job->user_cpu : UNKNOWN;
-	amount system = known(total) ? job->system_cpu : UNKNOWN;
+	amount total = cpu_of_absent_steps(job);
+	amount user = known(total) && !job->step_count ? job->user_cpu : UNKNOWN;
+	amount system = known(total) && !job->step_count ? job->system_cpu : UNKNOWN;
 
 	for (size_t i = 0; i < job->step_count; i++) {
 		const struct step *const step = &job->steps[i];
+		if (hides_most_cpu(job, step))
+			return;
 		total = sum_known(total, step_cpu(job, step));
 		if (step_counted_cpu_is_sound(job, step)) {
 			user = sum_known(user, step->user_cpu);
@@ -194,9 +232,8 @@ static void find_shortfall(const struct job *job, struct usage *usage)
 					  !known(step->memory.total);
 		const bool unsampled =
 			(lacks_cpu || lacks_memory) && step->elapsed > SAMPLED_WITHIN;
-		/* Some releases store 0 for srun's steps, however short. */
 		const bool lost_cpu =
-			lacks_cpu && step->id >= 0 && step->elapsed > 0 && step->memory.most > 0;
+			has_zeroed_cpu(job, step) || lost_killed_children(job, step, usage);
 		usage->live |= step->live;
 		if (step->cut_off)
 			usage->shortfall = SHORT_OF_DIGITS;
@@ -207,7 +244,7 @@ static void find_shortfall(const struct job *job, struct usage *usage)
 	}
 	if (usage->unreported_steps)
 		usage->shortfall = SHORT_OF_USAGE;
-	else if (has_gap_in_numbers(job))
+	else if (has_gap_in_numbers(job) || (job->step_count && known(cpu_of_absent_steps(job))))
 		usage->shortfall = SHORT_OF_STEPS;
 }
 

@@ -260,6 +260,7 @@ static void say_missing(const struct run *run, const char *id)
 bool show_missing(struct run *run, struct pass *pass)
 {
 	const struct selection unfiltered = selection_without_filters(&run->options.selection);
+	const bool none_shown = !pass->jobs;
 	size_t said = 0;
 
 	if (pass->missing && selection_has_filters(&run->options.selection)) {
@@ -268,6 +269,8 @@ bool show_missing(struct run *run, struct pass *pass)
 			return false;
 	}
 	output_flush(&run->output);
+	if (none_shown && pass->jobs)
+		say("no named job passes the filters; leave them out to see it");
 	for (size_t rank = 0; pass->missing && rank < run->arguments.names.count; rank++)
 		if (!pass->found[rank] && said++ < MISSING_SHOWN)
 			say_missing(run, run->arguments.names.items[rank]);

@@ -262,9 +262,16 @@ bool selection_has_filters(const struct selection *selection)
 
 bool selection_takes_whole_array(const struct selection *selection, const struct job *job)
 {
+	const struct selection_terms *const terms = &selection->terms;
+
+	if (job->abridged)
+		return false;
 	if (selection->ids.count)
 		return selection_names_array(selection, job) && !selection_has_filters(selection);
-	return !selection->terms.unwanted_states && !selection->lists[LIST_NODES].count;
+	/* Tasks are submitted together, but end, and may find a partition, one by one. */
+	return !terms->unwanted_states && !selection->lists[LIST_NODES].count &&
+	       !selection->lists[LIST_PARTITIONS].count && !known(terms->until) &&
+	       (!known(terms->since) || job->submit >= terms->since);
 }
 
 struct selection selection_without_filters(const struct selection *selection)

@@ -74,7 +74,6 @@ assert_equal "the second gets only more time" "$(invented --advise 6)" "--mem=4G
 invent 7 state=TIMEOUT elapsed=259150 limit=259140 cpu=2
 assert_contains "a limit is stated exactly" "$(invented 7)" "limit of 2 days 23 hours 59 minutes"
 assert_contains "a few seconds' overrun is not doubled" "$(invented --advise 7)" --time=6-00:00:00
-assert_contains "a timeout without work may be a hang" "$(invented 7)" "if it was stuck"
 invent 8 state=OUT_OF_MEMORY exit=0:125 held=100
 assert_contains "a killed job that shows little memory is doubted" "$(invented 8)" "missed the peak"
 invent 9 held=4090

@@ -92,7 +92,7 @@ static void test_cpu_efficiency(void **state)
 	assert_unknown(usage_cpu_efficiency(UNKNOWN, 10));
 }
 
-static void test_job_line_counts_only_without_steps(void **state)
+static void test_job_line_stands_for_absent_steps(void **state)
 {
 	(void)state;
 	begin_job(1, 1, 100);
@@ -101,7 +101,11 @@ static void test_job_line_counts_only_without_steps(void **state)
 	job.counted_cpu = 40 * MICROSECONDS;
 	assert_amount(measure().total_cpu, 40);
 	add_step(STEP_BATCH, 30, MIB);
+	assert_amount(measure().total_cpu, 40);
+	assert_int_equal(measure().shortfall, SHORT_OF_STEPS);
+	job.counted_cpu = 31 * MICROSECONDS;
 	assert_amount(measure().total_cpu, 30);
+	assert_int_equal(measure().shortfall, SHORT_OF_NOTHING);
 }
 
 static void test_memory_of_a_step(void **state)
@@ -246,7 +250,7 @@ int main(void)
 		cmocka_unit_test(test_samples_stand_in_for_lost_cpu_time),
 		cmocka_unit_test(test_cpu_time_is_believed_where_the_size_is_unknown),
 		cmocka_unit_test(test_cpu_efficiency),
-		cmocka_unit_test(test_job_line_counts_only_without_steps),
+		cmocka_unit_test(test_job_line_stands_for_absent_steps),
 		cmocka_unit_test(test_memory_of_a_step),
 		cmocka_unit_test(test_one_step_without_a_task_count_hides_the_largest),
 		cmocka_unit_test(test_allocated_memory),

@@ -11,6 +11,7 @@ struct assembly {
 	bool pasted;
 	/* The job in hand. */
 	bool has_job;
+	bool abridged;
 	bool headless;
 	bool has_usage_columns;
 	struct job job;

@@ -55,6 +55,7 @@ static bool is_step(const struct assembly *assembly, const struct line_id *id)
 static void begin_job(struct assembly *assembly, const struct job *job, bool headless)
 {
 	assembly->job = *job;
+	assembly->job.abridged = assembly->abridged;
 	assembly->has_job = true;
 	assembly->headless = headless;
 	assembly->job_filled = headless ? 0 : assembly->cells.filled;

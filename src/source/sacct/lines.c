@@ -212,6 +212,9 @@ static void read_size(struct cells *cells, struct job *job)
 			or_else(cell_span(cells, F_CPU_TIME), cell_count(cells, F_CPU_TIME_RAW));
 		job->allocated.cpus = round_nearest(cpu_time / if_positive(job->elapsed));
 	}
+	job->allocated.gpus =
+		or_else(job->allocated.gpus,
+			if_positive(or_else(requested.of[TRES_GPU], requested.of[TRES_TYPED_GPU])));
 	job->memory_unscheduled = known(allocated.of[TRES_CPU]) &&
 				  !known(allocated.of[TRES_MEMORY]) &&
 				  !(cells->cut & FIELD_BIT(F_ALLOCATED_TRES));

@@ -148,6 +148,11 @@ static bool continue_broken_line(struct reading *reading, char *line)
 	       refuse(reading, LINE_SHORT, reading->broken_at);
 }
 
+static bool says_lines_are_left_out(const char *line)
+{
+	return strstr(line, "...") || strstr(line, "\u2026") || strcasestr(line, "snip");
+}
+
 static bool read_table_line(struct reading *reading, const char *line)
 {
 	struct layout *const layout = &reading->layout;
@@ -162,6 +167,8 @@ static bool read_table_line(struct reading *reading, const char *line)
 	if (layout_from_ruler(layout, line))
 		return true;
 	if (is_talk(layout, line)) {
+		if (says_lines_are_left_out(line))
+			reading->assembly->abridged = reading->assembly->job.abridged = true;
 		take_header(reading, line);
 		return true;
 	}
