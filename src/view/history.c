@@ -174,7 +174,7 @@ struct view *view_history(const struct view_context *context, const struct job *
 		.table_columns = "JobID End~4 State Elapsed AllocCPUS~2 CPUEff NodeMemPeak "
 				 "AllocMem~1 NodeList~3",
 		.record_columns = JOB_RECORD_COLUMNS,
-		.sort = "-Start",
+		.sort = known(job->end) ? "-End" : "-Start",
 		.table_limit = ROWS_SHOWN,
 	};
 	struct history *const history = listed_view_new(sizeof *history, context, add);

@@ -91,6 +91,9 @@ assert_contains "it sees a slower run" "$(line Slower:)" "00:28:20 against a med
 assert_contains "a larger one" "$(line Larger:)" "1.95 GB against a median of 1.07 GB"
 assert_contains "and another node" "$(line 'Other nodes:')" n09
 assert_contains "its advice covers every success" "$(line 'Next time:')" "--mem=6G"
+for id in $(seq 70 95); do invent "$id" day=2 name=many; done
+invent 96 day=1 name=many elapsed=200000
+assert_matches "a long job stays in its own table" "$(invented --history 96 | sed -n 2p)" '^96 '
 assert_contains "a first job has no history" "$(invented --history 65)" "is the first job of 'other'"
 assert_contains "a summary of different programs says so" "$(invented --summary 61 65)" "--by rule"
 
