@@ -25,6 +25,7 @@ extern const struct finding outcome_findings[];
 extern const struct finding sizing_findings[];
 
 uint32_t findings_of(const struct assessment *assessment);
+uint32_t findings_all(void);
 /* Takes the most important finding out of a set; null once it is empty. */
 const struct finding *findings_next(uint32_t *set);
 bool findings_include(uint32_t set, const char *code);

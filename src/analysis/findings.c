@@ -24,6 +24,20 @@ uint32_t findings_of(const struct assessment *assessment)
 	       (long_enough ? holding(sizing_findings, assessment) << TABLE_LIMIT : 0);
 }
 
+static uint32_t all_of(const struct finding *table)
+{
+	uint32_t set = 0;
+
+	for (; table->code; table++)
+		set = set << 1 | 1;
+	return set;
+}
+
+uint32_t findings_all(void)
+{
+	return all_of(outcome_findings) | all_of(sizing_findings) << TABLE_LIMIT;
+}
+
 const struct finding *findings_next(uint32_t *set)
 {
 	if (!*set)

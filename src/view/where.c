@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "analysis/findings.h"
 #include "base/scan.h"
 #include "base/words.h"
 
@@ -25,6 +26,33 @@ static unsigned scan_operator(const char **cursor)
 		if (scan_word(cursor, operators[i].text))
 			return operators[i].passes;
 	return 0;
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+	return strcasecmp(pattern, text) == 0 || fnmatch(pattern, text, FNM_CASEFOLD) == 0;
+}
+
+static bool matches_a_finding(const char *pattern)
+{
+	for (uint32_t set = findings_all(); set;)
+		if (matches(pattern, findings_next(&set)->code))
+			return true;
+	return false;
+}
+
+/* People write an exit code without its signal, and a state as -s takes it. */
+static char *spelt_as_shown(const struct column *column, const char *operand)
+{
+	const enum state state = state_from_text(operand, strlen(operand), false);
+	struct buffer text = {0};
+	uint32_t code;
+
+	buffer_add(&text,
+		   state && strcmp(column->name, "State") == 0 ? state_name(state) : operand);
+	if (strcmp(column->name, "ExitCode") == 0 && parse_u32(operand, &code))
+		buffer_add(&text, ":0");
+	return buffer_text(&text);
 }
 
 static bool add_test(struct where *where, char *text, struct scope scope, struct error *error)
@@ -50,7 +78,10 @@ static bool add_test(struct where *where, char *text, struct scope scope, struct
 			error,
 			"%s takes a %s, not '%.100s'; write it as in 20, 64G, 2h or 2026-06-01",
 			test.column->name, value_type_name(type), operand);
-	test.text = alloc_text(operand);
+	if (type == TYPE_LIST && *operand && !matches_a_finding(operand))
+		return fail_usage(error, "'%.100s' is not a finding; 'man jeff' lists their codes",
+				  operand);
+	test.text = spelt_as_shown(test.column, operand);
 	*LIST_ADD(where) = test;
 	where->needs |= test.column->needs;
 	return true;
@@ -68,11 +99,6 @@ bool where_add(struct where *where, const char *tests, struct scope scope, struc
 		valid = add_test(where, items.items[i], scope, error);
 	words_free(&items);
 	return valid;
-}
-
-static bool matches(const char *pattern, const char *text)
-{
-	return strcasecmp(pattern, text) == 0 || fnmatch(pattern, text, FNM_CASEFOLD) == 0;
 }
 
 static bool list_has(const char *list, const char *pattern)

@@ -67,6 +67,8 @@ assert_equal 'JSON is valid UTF-8' "$("$JEFF" --json -o JobName 1003 | jq -c '.J
 assert_equal '--where' "$(ids "${ALL[@]}" --where 'CPUEff<20,AllocMem>=64G')" 1039
 assert_equal 'with units and blanks' "$(ids "${ALL[@]}" -s CD,TO --where 'elapsed > 1m' --where 'Timelimit<=00:01:00')" 1001
 assert_equal 'on text' "$(ids "${ALL[@]}" --where 'state=node_*')" 1053
+assert_equal 'on a state as -s takes it' "$(ids "${ALL[@]}" --where State=nf)" 1053
+assert_equal 'on an exit code without its signal' "$(ids 1002 1016 --where ExitCode=3)/$(ids 1002 1016 1017 --where 'ExitCode!=0')" '1016/1016 1017'
 assert_equal 'on a list' "$(ids "${ALL[@]}" --where 'Findings=signal')" 1017
 assert_equal 'on a figure as it is shown' "$(ids 1002 1003 --where 'MemEff=83.68%')" 1002
 for test in 'CPUEff<20' 'CPUEff>=0' 'CPUEff!=5'; do assert_equal "unknown fails $test" "$(ids 1053 --where "$test")" ''; done
@@ -76,7 +78,7 @@ assert_equal 'ids sort by number' "$(ids '1023_[8-11]' --sort -JobID)" '1023_11 
 assert_equal '--limit keeps the first of the order' "$(ids "${ALL[@]}" --sort -MaxRSS --limit 3)" "$(ids "${ALL[@]}" --sort -MaxRSS | cut -d' ' -f1-3)"
 assert_equal '--limit alone' "$(ids 1023 --limit 2)/$(ids 1023 --limit 0)" '1023_0 1023_1/'
 assert_equal 'on reports' "$("$JEFF" 1002 1007 1009 --sort -MemUsed --limit 2 | grep '^Job ID' | paste -sd' ')" 'Job ID: 1007 Job ID: 1009'
-for wrong in CPUEff 'CPUEff<many' 'Nothing=1' 'Findings>a' 'Node=n01'; do
+for wrong in CPUEff 'CPUEff<many' 'Nothing=1' 'Findings>a' Findings=idlecpus 'Node=n01'; do
 	run "$JEFF" "${ALL[@]}" --where "$wrong"
 	assert_matches "--where $wrong" "$status:$out:$err" '^1::jeff: .{20}'
 done
