@@ -39,6 +39,7 @@ slurm          so:libwrap.so.0              libwrap0            tcp_wrappers-lib
 deb            dh                           debhelper           debhelper                  to build the Debian package
 deb            g++                          build-essential     gcc-c++                    which dpkg-buildpackage insists on
 rpm            rpmbuild                     rpm                 rpm-build                  to build the RPM
+rpm            file                         file                file                       with which rpmbuild finds programs to strip
 fuzz           clang                        clang               clang                      to build the fuzzers
 fuzz           clang:libclang_rt.fuzzer     libclang-rt-dev     compiler-rt                for libFuzzer
 git            git                          git                 git-core                   to install from a clone
