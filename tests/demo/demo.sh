@@ -10,9 +10,14 @@ if [ "${1:-}" = stop ]; then
 	exit
 fi
 
+# show TITLE ARGUMENT...: the command is quoted, so that it can be pasted into any shell.
 show() {
+	local argument
 	printf '\n# %s\n$ jeff' "$1"
-	printf ' %s' "${@:2}"
+	for argument in "${@:2}"; do
+		[[ $argument != *'*'* ]] || argument="'$argument'"
+		printf ' %s' "$argument"
+	done
 	echo
 	"$BUILD/jeff" "${@:2}"
 }
@@ -37,6 +42,7 @@ cat <<END
 The database is still running, on a socket that only you can reach. To try your own commands:
 
     export JEFF_CONF=$(printf %q "$JEFF_CONF") PATH=$(printf %q "$BUILD"):\$PATH
+    jeff -u user2            # a week of jobs; name a user, as none of them is yours
     jeff --explain 5002
     jeff --history 5015
     jeff --steps 1011        # jobs 1001 to 1056 are recorded from a real Slurm
