@@ -20,6 +20,10 @@ enum sbatch_key {
 	SBATCH_SIGNAL,
 	/* Places tasks in a way that advice cannot restate. */
 	SBATCH_PLACEMENT,
+	SBATCH_GPUS,
+	/* Generic resources, of which GPUs may be one. */
+	SBATCH_RESOURCES,
+	SBATCH_ARRAY,
 	SBATCH_WRAP,
 	SBATCH_KEY_COUNT
 };
@@ -34,6 +38,8 @@ struct sbatch_option {
 
 /* What a submit line or a script says about the request. */
 struct submission {
+	amount least_nodes;
+	amount most_nodes;
 	amount tasks;
 	amount tasks_per_node;
 	amount cpus_per_task;
@@ -46,7 +52,11 @@ struct submission {
 	bool by_sbatch;
 	bool exclusive;
 	bool places_tasks;
-	/* The script's own commands count on its CPUs, or ask for memory of their own. */
+	bool array;
+	bool heterogeneous;
+	/* Its commands include srun or an MPI launcher. */
+	bool launches_tasks;
+	/* They count on its CPUs, as those that feed a GPU do, or ask for memory of their own. */
 	bool commands_fix_cpus;
 	bool commands_fix_memory;
 };
@@ -62,6 +72,8 @@ static inline bool sbatch_is_memory(enum sbatch_key key)
 const char *sbatch_option_name(enum sbatch_key key);
 /* Reads the next option. False at the end, at a comment, and at the first word that is none. */
 bool sbatch_scan_option(const char **cursor, struct sbatch_option *option);
+/* Whether this word, such as "-lu" or "--exact", is known to be options that take no value. */
+bool sbatch_is_flag(const char *word);
 /* Bytes, seconds or a count. */
 amount sbatch_option_value(const struct sbatch_option *option);
 /* The options of a "#SBATCH" line, or null for any other line. */

@@ -1,9 +1,12 @@
 #include "slurm/sbatch.h"
 
 #include "base/scan.h"
+#include "slurm/launchers.h"
 #include "slurm/units.h"
 
 const struct submission submission_blank = {
+	.least_nodes = UNKNOWN,
+	.most_nodes = UNKNOWN,
 	.tasks = UNKNOWN,
 	.tasks_per_node = UNKNOWN,
 	.cpus_per_task = UNKNOWN,
@@ -37,16 +40,23 @@ static const struct {
 	{"--ntasks-per-socket", SBATCH_PLACEMENT, '\0'},
 	{"--ntasks-per-gpu", SBATCH_PLACEMENT, '\0'},
 	{"--mincpus", SBATCH_PLACEMENT, '\0'},
+	{"--gpus", SBATCH_GPUS, 'G'},
+	{"--gpus-per-node", SBATCH_GPUS, '\0'},
+	{"--gpus-per-socket", SBATCH_GPUS, '\0'},
+	{"--gpus-per-task", SBATCH_GPUS, '\0'},
+	{"--cpus-per-gpu", SBATCH_GPUS, '\0'},
+	{"--gres", SBATCH_RESOURCES, '\0'},
+	{"--tres-per-task", SBATCH_RESOURCES, '\0'},
+	{"--array", SBATCH_ARRAY, 'a'},
 	{"--wrap", SBATCH_WRAP, '\0'},
 };
 
 /* Options of sbatch, salloc and srun that never take the next word as their value. */
 static const char letters_without_value[] = "HhIKklOQsuVvWXZ";
 static const char names_without_value[] =
-	" contiguous exact exclusive get-user-env hold ignore-pbs label nice no-kill no-requeue "
-	"no-shell overcommit overlap oversubscribe parsable propagate pty quiet reboot requeue "
-	"spread-job "
-	"stepmgr test-only unbuffered use-min-nodes verbose wait x11 ";
+	" contiguous exact exclusive get-user-env hold ignore-pbs kill-on-bad-exit label nice "
+	"no-kill no-requeue no-shell overcommit overlap oversubscribe parsable propagate pty quiet "
+	"reboot requeue spread-job stepmgr test-only unbuffered use-min-nodes verbose wait x11 ";
 
 const char *sbatch_option_name(enum sbatch_key key)
 {
@@ -100,6 +110,13 @@ static bool takes_no_value(const char *name, size_t length)
 	return strstr(names_without_value, word) != NULL;
 }
 
+bool sbatch_is_flag(const char *word)
+{
+	if (starts_with(word, "--"))
+		return takes_no_value(word, strlen(word));
+	return word[0] == '-' && !word[1 + strspn(word + 1, letters_without_value)];
+}
+
 /* Each of these sets the key, and returns where the value starts or null if the next word is it. */
 static const char *scan_long(const char *at, struct sbatch_option *option)
 {
@@ -133,7 +150,11 @@ bool sbatch_scan_option(const char **cursor, struct sbatch_option *option)
 	option->value = at[1] == '-' ? scan_long(at, option) : scan_short(at, option);
 	if (!option->value) {
 		option->value = end_of_word(at);
-		scan_blanks(&option->value);
+		const char *next = option->value;
+		scan_blanks(&next);
+		/* A flag that jeff has not heard of must not swallow the option after it. */
+		if (*next != '-')
+			option->value = next;
 	}
 	*cursor = option->end = end_of_word(option->value);
 	return true;
@@ -195,6 +216,34 @@ amount sbatch_option_value(const struct sbatch_option *option)
 	return value;
 }
 
+/* "4" or "2-8". Lists and sizes such as "1k" stay unknown. */
+static void take_nodes(struct submission *submission, const struct sbatch_option *option)
+{
+	const char *at = option->value + strspn(option->value, "\"'");
+	uint32_t least = 0;
+	const bool counted = scan_u32(&at, &least);
+	uint32_t most = least;
+	const bool plain = counted && (!scan_char(&at, '-') || scan_u32(&at, &most)) &&
+			   at + strspn(at, "\"'") >= option->end;
+
+	submission->least_nodes = plain ? (amount)least : UNKNOWN;
+	submission->most_nodes = plain ? (amount)most : UNKNOWN;
+}
+
+static bool value_holds(const struct sbatch_option *option, const char *word)
+{
+	return memmem(option->value, (size_t)(option->end - option->value), word, strlen(word));
+}
+
+/* Many clusters keep no record of GPUs, so this may be the only sign of them. */
+static bool asks_for_gpus(const struct sbatch_option *option)
+{
+	if (option->key == SBATCH_RESOURCES)
+		return value_holds(option, "gpu") || value_holds(option, "mps") ||
+		       value_holds(option, "shard");
+	return option->key == SBATCH_GPUS || option->key == SBATCH_MEMORY_PER_GPU;
+}
+
 static void take_option(struct submission *submission, const struct sbatch_option *option)
 {
 	amount *const fields[SBATCH_KEY_COUNT] = {
@@ -209,6 +258,8 @@ static void take_option(struct submission *submission, const struct sbatch_optio
 
 	if (field)
 		*field = sbatch_option_value(option);
+	if (option->key == SBATCH_NODES)
+		take_nodes(submission, option);
 	if (sbatch_is_memory(option->key)) {
 		submission->memory = sbatch_option_value(option);
 		submission->memory_per = PER_NODE + (option->key - SBATCH_MEMORY);
@@ -216,32 +267,8 @@ static void take_option(struct submission *submission, const struct sbatch_optio
 	/* --exclusive=user shares the node among that user's jobs, and adds no CPUs. */
 	submission->exclusive |= option->key == SBATCH_EXCLUSIVE && option->value == option->end;
 	submission->places_tasks |= option->key == SBATCH_PLACEMENT;
-}
-
-static const char *find_in_line(const char *line, const char *word)
-{
-	return memmem(line, strcspn(line, "\n"), word, strlen(word));
-}
-
-/* Steps and MPI launchers that ask for a fixed amount fail in a smaller allocation. */
-static void read_command(struct submission *submission, const char *line)
-{
-	const char *srun = find_in_line(line, "srun ");
-	struct sbatch_option option;
-
-	submission->commands_fix_cpus |=
-		find_in_line(line, "mpirun") || find_in_line(line, "mpiexec");
-	if (!srun)
-		return;
-	for (srun += strlen("srun"); sbatch_scan_option(&srun, &option);) {
-		const bool literal = option.value < option.end && is_digit(*option.value);
-		const bool above_one =
-			literal && (*option.value != '1' || option.end > option.value + 1);
-		if (sbatch_is_memory(option.key))
-			submission->commands_fix_memory |= literal;
-		else if (option.key >= SBATCH_TASKS && option.key <= SBATCH_CPUS_PER_TASK)
-			submission->commands_fix_cpus |= above_one;
-	}
+	submission->array |= option->key == SBATCH_ARRAY;
+	submission->commands_fix_cpus |= asks_for_gpus(option);
 }
 
 /* Slurm stores the words unquoted, so nothing can be told apart after --wrap. */
@@ -257,26 +284,33 @@ void submission_read_line(struct submission *submission, const char *submit_line
 		(size_t)(at - submit_line) >= name && starts_with(at - name, "sbatch");
 	while (sbatch_scan_option(&at, &option)) {
 		if (option.key == SBATCH_WRAP) {
-			read_command(submission, option.value);
+			launchers_read(submission, option.value);
 			return;
 		}
 		take_option(submission, &option);
 	}
 }
 
-void submission_read_script(struct submission *submission, const char *script)
+static void read_directive(struct submission *submission, const char *options)
 {
-	bool in_header = true;
 	struct sbatch_option option;
 
-	for (const char *line = script; *line; line += *line == '\n') {
-		const char *options = in_header ? sbatch_directive(line) : NULL;
-		while (options && sbatch_scan_option(&options, &option))
-			take_option(submission, &option);
-		if (sbatch_is_command(line)) {
-			in_header = false;
-			read_command(submission, line);
-		}
+	while (sbatch_scan_option(&options, &option))
+		take_option(submission, &option);
+	scan_blanks(&options);
+	submission->heterogeneous |=
+		scan_word(&options, "hetjob") || scan_word(&options, "packjob");
+}
+
+void submission_read_script(struct submission *submission, const char *script)
+{
+	const char *line = script;
+
+	for (; *line && !sbatch_is_command(line); line += *line == '\n') {
+		const char *const options = sbatch_directive(line);
+		if (options)
+			read_directive(submission, options);
 		line += strcspn(line, "\n");
 	}
+	launchers_read(submission, line);
 }

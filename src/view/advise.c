@@ -1,6 +1,7 @@
 /* --advise and --patch: one request that covers all the jobs, and nothing else. */
 #include <stdlib.h>
 
+#include "view/mismatch.h"
 #include "view/patch.h"
 #include "view/view.h"
 
@@ -8,6 +9,7 @@ struct advise {
 	struct view view;
 	const struct view_context *context;
 	struct demand demand;
+	struct mismatches mismatches;
 	bool any_unfinished;
 };
 
@@ -21,6 +23,8 @@ static bool add(struct view *view, const struct job *job)
 	policy.whole_arrays = selection_takes_whole_array(advise->context->selection, job);
 	assess(&assessment, job, view->needs, &policy);
 	demand_of(&assessment, &demand);
+	if (policy.script)
+		mismatches_note(&advise->mismatches, job, &demand);
 	demand_merge(&advise->demand, &demand);
 	advise->any_unfinished |= state_is_unfinished(job->state);
 	return true;
@@ -41,7 +45,7 @@ static const char *why_none(const struct advise *advise)
 
 static bool finish(struct view *view, struct error *error)
 {
-	const struct advise *const advise = (const struct advise *)view;
+	struct advise *const advise = (struct advise *)view;
 	const struct view_context *const context = advise->context;
 	struct buffer *const out = &context->output->text;
 	struct advice advice;
@@ -58,6 +62,13 @@ static bool finish(struct view *view, struct error *error)
 			  "is unknown; use --patch SCRIPT");
 		return false;
 	}
+	const char *const mismatch = mismatches_left(&advise->mismatches, &advice);
+	if (mismatch) {
+		error_set(error, STATUS_NOTHING,
+			  "no safe patch: %s; check the job id and the script, or use --advise",
+			  mismatch);
+		return false;
+	}
 	if (context->policy->script) {
 		patch_add(out, context->style->script_path, context->policy->script, &advice);
 	} else {
@@ -69,6 +80,7 @@ static bool finish(struct view *view, struct error *error)
 
 static void close_advise(struct view *view)
 {
+	mismatches_free(&((struct advise *)view)->mismatches);
 	free(view);
 }
 
@@ -79,5 +91,7 @@ struct view *view_advise(const struct view_context *context, struct error *error
 	(void)error;
 	advise->view = (struct view){NEEDS_FOR_ADVICE, add, finish, close_advise};
 	advise->context = context;
+	if (context->policy->script)
+		mismatches_start(&advise->mismatches, context->policy->script);
 	return &advise->view;
 }

@@ -45,7 +45,7 @@ patches() {
 	cmp -s "$script" original || fail "$1: jeff wrote to the script"
 	patch -s -p0 --fuzz=0 <"$scratch/out" || fail "$1: the diff applies" "$out"
 	assert_equal "$1" "$(cat "$script" && echo .)" "$(cat expected && echo .)"
-	assert_equal "$1: a second patch is empty" "$(invented --patch "$script" "$2")" ""
+	assert_equal "$1: a second patch is empty" "$(invented --patch "$script" "$2" 2>/dev/null)" ""
 }
 
 script=job.sh
@@ -63,10 +63,14 @@ patches "no final newline after a command" 3 '\n#SBATCH -c4\nwork' '\n#SBATCH --
 patches "no final newline after a directive" 3 '\n#SBATCH -n1' "\n${ADDED/--ntasks=1/-n1}"
 patches "a directive after a command is dead" 3 '\nwork\n#SBATCH --mem-per-cpu=4G\n' "\n${ADDED}work\n#SBATCH --mem-per-cpu=4G\n"
 patches "unused tasks" 3 '\n#SBATCH --ntasks-per-node=4 --mem=16G -t 600\nwork\n' \
-	'\n#SBATCH --ntasks=1 --mem=1250M --time=01:45:00\n#SBATCH --cpus-per-task=1\nwork\n'
+	'\n#SBATCH --ntasks-per-node=1 --mem=1250M --time=01:45:00\n#SBATCH --ntasks=1\n#SBATCH --cpus-per-task=1\nwork\n'
 patches "mpirun keeps its tasks" 3 '\n#SBATCH -n4 --mem=16G -t 600\nmpirun work\n' '\n#SBATCH -n4 --mem=1250M --time=01:00:00\nmpirun work\n'
 patches "srun keeps its own request" 3 '\n#SBATCH -c4 --mem=16G -t 600\nsrun -c4 --mem=16G work\n' \
 	'\n#SBATCH -c4 --mem=16G --time=01:00:00\nsrun -c4 --mem=16G work\n'
+patches "even on a continued line" 3 '\n#SBATCH -c4 --mem=16G -t 600\nsrun \\\n -c "4" --mem=16G work\n' \
+	'\n#SBATCH -c4 --mem=16G --time=01:00:00\nsrun \\\n -c "4" --mem=16G work\n'
+patches "GPUs that are not on record keep their CPUs" 3 '\n#SBATCH --gres=gpu:2 -c4 --mem=16G -t 600\nwork\n' \
+	'\n#SBATCH --gres=gpu:2 -c4 --mem=1250M --time=01:00:00\nwork\n'
 patches "a warning signal gets its time" 3 '\n#SBATCH -n4 --signal=B:USR1@1800 --mem=16G -t 600\nmpirun work\n' \
 	'\n#SBATCH -n4 --signal=B:USR1@1800 --mem=1250M --time=01:30:00\nmpirun work\n'
 script='my job.sh'
@@ -78,3 +82,56 @@ assert_status "a pending job has no patch" 5
 run invented --patch missing.sh 1
 assert_status "a missing script is an error" 4
 assert_contains "that names it" "$err" missing.sh
+
+# refuses JOB DIRECTIVES COMMAND WORDS
+refuses() {
+	printf '#!/bin/bash\n#SBATCH %b\n%s\n' "$2" "$3" >"$script"
+	run invented --patch "$script" "$1"
+	assert_status "'$2' is not the script of job $1" 5
+	assert_equal "so there is no diff" "$out" ""
+	assert_contains "and the contradiction is named" "$err" "$4"
+}
+
+invent 11 memory=1Gn held=1000
+invent 12 cpus=8 memory=4Gc held=1000
+refuses 1 '-N 8 --ntasks-per-node=32 --mem=200G' 'srun work' '8 nodes, but the job had 1 node'
+refuses 1 '-N 2-4' work '2 nodes'
+refuses 1 '-n 64' work '64 tasks, but the job had 4 CPUs'
+refuses 11 '-n 4' 'srun work' '4 tasks, but the job had 1 CPU'
+refuses 12 '-c 2 --mem-per-cpu=4G' work '2 CPUs, but the job had 8 CPUs'
+refuses 1 '-c 4\n#SBATCH hetjob\n#SBATCH -n 2' 'srun a : b' heterogeneous
+refuses 1 '-c 4\n#SBATCH packjob' work heterogeneous
+refuses 1 '-a 1-100 -c 4' work 'an array'
+patches "a range of nodes" 1 '\n#SBATCH -N 1-2 -n1 -c4 --mem=16G -t 600\nwork\n' \
+	'\n#SBATCH -N 1-2 -n1 --cpus-per-task=1 --mem=1250M --time=01:45:00\nwork\n'
+patches "a job that may have been run under --advise" 11 '\n#SBATCH -n4 -c2 --mem=16G -t 600\nwork\n' \
+	'\n#SBATCH -n4 -c2 --mem=1G --time=01:00:00\nwork\n'
+
+# submitted_with OPTIONS: every job gets this submit line.
+cp "$INVENTED" unsubmitted
+submitted_with() { sed "1s/\$/|SubmitLine/; 2,\$s/\$/|sbatch $1 job.sh/" unsubmitted >"$INVENTED"; }
+
+submitted_with '--ntasks=1 --cpus-per-task=1 --mem=1G --time=01:00:00'
+patches "a job that was run under --advise" 11 '\n#SBATCH -N1 -n4 -c2 --mem=16G -t 600\nsrun -n1 work\n' \
+	'\n#SBATCH -N1 --ntasks=1 --cpus-per-task=1 --mem=1G --time=01:00:00\nsrun -n1 work\n'
+submitted_with --parsable
+refuses 11 '-n 4' work '4 tasks'
+submitted_with '-N1 -n4'
+refuses 1 '-N 8' 'srun work' '8 nodes'
+refuses 1 '-n 64' 'mpirun work' '64 tasks, but the job had 4 tasks'
+submitted_with -c4
+refuses 1 '-c 2 --gpus=1' work '2 CPUs, but the job had 4 CPUs'
+
+cat >"$INVENTED" <<'END'
+JobID|State|Elapsed|Timelimit|NNodes|NTasks|AllocCPUS|ReqMem|TotalCPU|MaxRSS|SubmitLine
+1|COMPLETED|00:50:00|01:00:00|2||4|4Gn|03:00:00||sbatch -N2 job.sh
+1.batch|COMPLETED|00:50:00||1|1|2|4Gn|00:00:01|10M|
+1.0|COMPLETED|00:50:00||2|4|4|4Gn|03:00:00|1500M|
+2|COMPLETED|00:50:00|01:00:00|2||4|4Gn|03:00:00||sbatch job.sh
+2.batch|COMPLETED|00:50:00||1|1|2|4Gn|00:00:01|10M|
+2.0|COMPLETED|00:50:00||2|4|4|4Gn|03:00:00|1500M|
+END
+patches "nodes from the command line are restated" 1 '\n#SBATCH -N1 --ntasks-per-node=2 --mem=4G -t 60\nsrun work\n' \
+	'\n#SBATCH --nodes=2 --ntasks-per-node=2 --mem=4G -t 60\nsrun work\n'
+refuses 2 '-N1 --ntasks-per-node=2' 'srun work' '1 node, but the job had 2 nodes'
+refuses 2 -n1 'srun work' '1 task, but the job had 2 nodes'
