@@ -174,7 +174,7 @@ SANITIZERS = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-c
 
 demo:
 	@tests/lib/packages.sh build database
-	@$(SUBMAKE) all
+	+@$(SUBMAKE) all
 	@$(IN_BUILD) tests/demo/demo.sh
 
 demo-stop:
@@ -182,15 +182,15 @@ demo-stop:
 
 test:
 	@tests/lib/packages.sh build database test
-	@$(SUBMAKE) run-unit run-replay run-cli
+	+@$(SUBMAKE) run-unit run-replay run-cli
 
 test-slurm:
 	@tests/lib/packages.sh build database test slurm
-	@$(SUBMAKE) run-slurm
+	+@$(SUBMAKE) run-slurm
 
 test-sanitized:
 	@tests/lib/packages.sh build database test slurm
-	@$(SUBMAKE) run-unit run-replay run-cli run-slurm BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' HARDENING=-fPIE
+	+@$(SUBMAKE) run-unit run-replay run-cli run-slurm BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' HARDENING=-fPIE
 
 .PHONY: test-platforms
 test-platforms:
@@ -223,7 +223,7 @@ WRAPPED = open posix_spawnp getpwnam getpwuid getgrgid
 
 fuzz:
 	@tests/lib/packages.sh build fuzz
-	@$(SUBMAKE) -k run-fuzz BUILD=$(BUILD)/fuzz CC=clang MYSQL=no JS1=$(JS1) HARDENING=-fPIE \
+	+@$(SUBMAKE) -k run-fuzz BUILD=$(BUILD)/fuzz CC=clang MYSQL=no JS1=$(JS1) HARDENING=-fPIE \
 		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link' LDFLAGS=-fsanitize=fuzzer FUZZ_DRIVER=mutator
 
 run-fuzz: $(FUZZERS:%=run-fuzzer-%)
@@ -246,7 +246,7 @@ $(BUILD)/harness/%.o: tests/fuzz/%.c $(BUILD)/flags
 
 bench:
 	@tests/lib/packages.sh build database slurm bench
-	@$(SUBMAKE) all $(BUILD)/bench/grow $(BUILD)/bench/floor
+	+@$(SUBMAKE) all $(BUILD)/bench/grow $(BUILD)/bench/floor
 	@$(IN_BUILD) tests/bench/bench.sh
 	@$(IN_BUILD) tests/bench/live.sh
 
@@ -260,14 +260,14 @@ SCRIPTS = .ci/run $(sort $(wildcard tests/*/*.sh packaging/*.bash packaging/debi
 
 lint:
 	@tests/lib/packages.sh build test lint
-	@$(SUBMAKE) run-lint
+	+@$(SUBMAKE) run-lint
 
 run-lint:
 	clang-format --dry-run --Werror $(C_FILES) $(HEADERS)
 	shellcheck -x $(SCRIPTS)
-	@$(SUBMAKE) all BUILD=$(BUILD)/lint CFLAGS='-O2 -Werror'
-	@$(SUBMAKE) all BUILD=$(BUILD)/lint-bare CFLAGS='-O2 -Werror' MYSQL=no JS1=no
-	@$(SUBMAKE) -k -j"$$(nproc)" $(C_FILES:%=$(BUILD)/tidy/%.ok)
+	+@$(SUBMAKE) all BUILD=$(BUILD)/lint CFLAGS='-O2 -Werror'
+	+@$(SUBMAKE) all BUILD=$(BUILD)/lint-bare CFLAGS='-O2 -Werror' MYSQL=no JS1=no
+	+@$(SUBMAKE) -k -j"$$(nproc)" $(C_FILES:%=$(BUILD)/tidy/%.ok)
 	@for page in man/*; do ! groff -man -ww -z $$page 2>&1 | grep . || exit 1; done
 
 $(BUILD)/tidy/%.ok: % $(HEADERS) .clang-tidy
