@@ -23,6 +23,8 @@ bool has_second_threads(const struct assessment *assessment);
 /* The CPUs that it could have kept busy, and those that it did. */
 amount usable_cpus(const struct assessment *assessment);
 amount busy_cpus(const struct assessment *assessment);
+/* It was fully measured, and did next to no work. */
+bool may_have_hung(const struct assessment *assessment);
 /* The whole CPUs that would have done its work. */
 amount needed_cpus(const struct assessment *assessment);
 bool has_idle_cpus(const struct assessment *assessment);

@@ -9,7 +9,6 @@
 /* Page cache fills an allocation to the brim, and the accounting can overshoot a little. */
 #define BRIM_FROM 95.0
 #define OVER_MEMORY_FROM 101.0
-#define AT_WORK_FROM 0.5
 #define TIGHT_TIME_FROM 90.0
 #define LEAST_MEMORY (50 * MIB)
 /* Between samples this far apart, loading modules or an environment goes unseen. */
@@ -303,8 +302,7 @@ static void size_cpus(const struct assessment *assessment, struct demand *demand
 	const struct job *const job = assessment->job;
 	/* A job that hung has not shown how many CPUs its work can use. */
 	const bool timed_out = job->state == STATE_TIMEOUT && !job->array_id &&
-			       !ran_out_of_memory(assessment) &&
-			       busy_cpus(assessment) >= AT_WORK_FROM;
+			       !ran_out_of_memory(assessment) && !may_have_hung(assessment);
 	const amount cpus = needed_cpus(assessment);
 
 	demand->fewer_cpus = demand->same_cpus;

@@ -6,9 +6,6 @@
 #include "analysis/steps.h"
 #include "analysis/symptoms.h"
 
-/* CPUs busy on average. */
-#define STUCK_BELOW 0.01
-
 static void add_signal(struct buffer *out, amount number)
 {
 	static const char *const meanings[] = {
@@ -86,9 +83,7 @@ static void describe_timeout(const struct assessment *assessment, struct buffer 
 		phrase(out, "stopped at its time limit of {limit}", job->time_limit);
 	else
 		buffer_add(out, "stopped at its time limit");
-	if (busy_cpus(assessment) < STUCK_BELOW && !(assessment->usage.gpu_peak > 0) &&
-	    !(assessment->usage.gpu_efficiency > 0) && !is_incomplete(assessment) &&
-	    !has_idle_nodes(assessment))
+	if (may_have_hung(assessment))
 		buffer_add(out,
 			   "; it hardly used a CPU, so more time will not help if it was stuck");
 }

@@ -11,6 +11,8 @@
 #define IDLE_GPU_PEAK 5.0
 /* A GPU's work often needs a few CPUs for short bursts. */
 #define SPARE_CPUS_PER_GPU 4.0
+/* CPUs busy on average. */
+#define STUCK_BELOW 0.01
 #define SAMPLES_TO_SIZE_BY 10.0
 #define SAMPLED_AT_LEAST 0.25
 
@@ -121,6 +123,13 @@ amount usable_cpus(const struct assessment *assessment)
 amount busy_cpus(const struct assessment *assessment)
 {
 	return assessment->usage.total_cpu / if_positive(assessment->job->elapsed);
+}
+
+bool may_have_hung(const struct assessment *assessment)
+{
+	return busy_cpus(assessment) < STUCK_BELOW && !(assessment->usage.gpu_peak > 0) &&
+	       !(assessment->usage.gpu_efficiency > 0) && !is_incomplete(assessment) &&
+	       !has_idle_nodes(assessment);
 }
 
 amount needed_cpus(const struct assessment *assessment)

@@ -5,7 +5,8 @@
 
 /* A step that ran for longer than this should have been sampled. */
 #define SAMPLED_WITHIN MINUTE
-#define NEXT_TO_NO_CPU 0.01
+/* CPUs busy on average. */
+#define NEXT_TO_NO_CPU 0.1
 
 const struct usage usage_unknown = {
 	.total_cpu = UNKNOWN,

@@ -137,7 +137,7 @@ heterogeneous &
 
 # Slurm looks at time limits only twice a minute, so a job that is past its own waits to be stopped.
 # shellcheck disable=SC2016 # for the job's shell
-SLOW='load 0 20 62; (($(date -d "$(squeue -ho %e -j $SLURM_JOB_ID)" +%s) > $(date +%s))) || sleep 600'
+SLOW='load 3 20 62; (($(date -d "$(squeue -ho %e -j $SLURM_JOB_ID)" +%s) > $(date +%s))) || sleep 600'
 
 timeout_converges() {
 	write_script slow.sh '-c2 --mem=100M, -t 1' "$SLOW"
