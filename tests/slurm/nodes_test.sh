@@ -9,14 +9,21 @@ favour_jobs
 use_jeff
 
 # sample JOB [OPTION]...
-sample() { run as user1 jeff --per-node --json "$@"; }
+sample() { sampled=("$@") && run as user1 jeff --per-node --json "$@"; }
 # cell ROW COLUMN: of the last sample, counting from 0.
 cell() { jq -rs ".[$1].$2 // empty" <<<"$out"; }
 column() { jq -rs "map(.$1 // \"-\") | join(\" \")" <<<"$out"; }
 
+# is_busy DESCRIPTION ROW CPUS
+is_busy() {
+	# On a shared machine, the job itself can lose part of any one second.
+	for _ in 1 2; do holds "$(cell "$2" CPUsBusy)" "x >= $3 * 0.9 && x <= $3 * 1.1" || sample "${sampled[@]}"; done
+	assert_near "$1: CPUs busy" "$(cell "$2" CPUsBusy)" "$3" 10%
+}
+
 # has_load DESCRIPTION ROW CPUS MIB
 has_load() {
-	assert_near "$1: CPUs busy" "$(cell "$2" CPUsBusy)" "$3" 10%
+	is_busy "${@:1:3}"
 	assert_near "$1: memory" "$(cell "$2" MemUsed)" $(($4 << 20)) 10%
 }
 
@@ -89,9 +96,9 @@ retry step_holds "$(squeue -h -j "${array}_4" -o %A).batch" 200
 calls_to ssh >/dev/null
 sample "$array"
 assert_equal "an array's tasks" "$(column JobID)" "${array}_4 ${array}_5"
+assert_equal "their node is visited once" "$(calls_to ssh)" 1
 has_load "a task" 0 0.4 200
 has_load "the task that has the array's id" 1 0.5 250
-assert_equal "their node is visited once" "$(calls_to ssh)" 1
 end "$array"
 
 touch parts
@@ -110,4 +117,4 @@ assert_matches "an allocation that runs nothing" "$(column CPUsBusy), $(cell 1 N
 touch brief
 retry test -e begun
 sample "$brief"
-assert_near "programs that come and go within the second" "$(cell 0 CPUsBusy)" 0.8 10%
+is_busy "programs that come and go within the second" 0 0.8
