@@ -6,7 +6,7 @@
 /* A step that ran for longer than this should have been sampled. */
 #define SAMPLED_WITHIN MINUTE
 /* CPUs busy on average. */
-#define NEXT_TO_NO_CPU 0.1
+#define NEXT_TO_NO_CPU 0.01
 
 const struct usage usage_unknown = {
 	.total_cpu = UNKNOWN,
