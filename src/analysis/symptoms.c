@@ -158,9 +158,9 @@ bool has_idle_cpus(const struct assessment *assessment)
 
 	if (!can_be_sized(assessment) || is_incomplete(assessment) || has_idle_nodes(assessment))
 		return false;
-	if (usage->gpus > 0 && !has_idle_gpus(assessment) &&
-	    (known(usage->gpu_efficiency) || known(usage->gpu_peak) ||
-	     unused < usage->gpus * SPARE_CPUS_PER_GPU))
+	if (usage->gpu_efficiency >= IDLE_GPU_MEAN ||
+	    (usage->gpus > 0 && !has_idle_gpus(assessment) &&
+	     (known(usage->gpu_peak) || unused < usage->gpus * SPARE_CPUS_PER_GPU)))
 		return false;
 	return usable > 1 && unused >= WHOLE_CPU && usable - unused < usable * IDLE_BELOW;
 }

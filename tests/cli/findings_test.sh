@@ -74,6 +74,9 @@ assert_equal "the second gets only more time" "$(invented --advise 6)" "--mem=4G
 invent 7 state=TIMEOUT elapsed=259150 limit=259140 cpu=2
 assert_contains "a limit is stated exactly" "$(invented 7)" "limit of 2 days 23 hours 59 minutes"
 assert_contains "a few seconds' overrun is not doubled" "$(invented --advise 7)" --time=6-00:00:00
+summary=JS1:$(gzip <<<'{"gpus":4,"nodes":{"n1":{"gpu_utilization":{"0":90,"1":90,"2":90,"3":0}}}}' | base64 -w0)
+assert_equal "busy GPUs excuse idle CPUs, even beside an idle GPU" "$(printf '%s\n' 'JobID|State|Elapsed|AllocCPUS|TotalCPU|AdminComment' \
+	"7|COMPLETED|01:00:00|8|01:00:00|$summary" | "$JEFF" --from-sacct - -nPo Findings 2>/dev/null)" idle-gpus
 invent 8 state=OUT_OF_MEMORY exit=0:125 held=100
 assert_contains "a killed job that shows little memory is doubted" "$(invented 8)" "missed the peak"
 invent 9 held=4090
