@@ -29,7 +29,7 @@ bool advice_has_options(const struct advice *advice);
 void advice_add_option(struct buffer *out, enum sbatch_key key, amount value);
 /* All of them, with blanks between. */
 void advice_add_options(struct buffer *out, const struct advice *advice);
-/* The option that gives each node `bytes`, in the form and with the CPUs that are advised. */
-void advice_add_memory(struct buffer *out, const struct advice *advice, amount bytes);
+/* The same, but with the memory that gives each node `bytes`. */
+void advice_add_options_for(struct buffer *out, const struct advice *advice, amount bytes);
 
 #endif

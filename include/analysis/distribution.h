@@ -21,6 +21,7 @@ struct sample {
 	/* The memory per node that it was given, and that it would safely do with. */
 	float allocated_memory;
 	float needed_memory;
+	float nodes;
 	bool failed;
 	bool out_of_memory;
 };
@@ -52,6 +53,8 @@ struct percentiles {
 };
 
 void distribution_init(struct distribution *distribution);
+/* Whether all its jobs are tasks of the same array as this one, on the same cluster. */
+bool distribution_is_of_array(const struct distribution *distribution, const struct job *job);
 void distribution_add(struct distribution *distribution, const struct assessment *assessment);
 /* Sorts the samples by the measure, the unknown last, and gives the nearest ranks. */
 struct percentiles distribution_sort(struct distribution *distribution, enum measure measure);

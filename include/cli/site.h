@@ -50,6 +50,8 @@ bool site_read_slurmdbd_conf(struct settings *settings, bool *found, struct erro
 const struct settings *site_slurm_settings(void *context);
 struct partition_limits site_partition_limits(void *context, const char *cluster,
 					      const char *partition);
+/* The default cluster, or null. */
+const char *site_cluster_name(struct site *site);
 /* Gives a selection that names no cluster the default one, if there is any. */
 void site_default_cluster(struct site *site, struct selection *selection);
 void site_free(struct site *site);

@@ -163,6 +163,8 @@ struct job {
 	enum gap gap;
 	bool started;
 	bool resized;
+	/* The job was requeued, and has a later run. */
+	bool superseded;
 	bool exclusive;
 	/* Slurm listed the allocation without memory: the cluster does not schedule it. */
 	bool memory_unscheduled;
@@ -182,8 +184,9 @@ struct job {
 	amount suspended;
 	/* UNLIMITED if there is none. */
 	amount time_limit;
-	/* Set only where it is not CPUs times elapsed, as after a resize. */
+	/* Set only where they are not the allocation times elapsed, as after a resize. */
 	amount cpu_seconds;
+	amount gpu_seconds;
 	amount requested_cpus;
 	amount requested_memory;
 	/* Slurm's estimate of the total, made before the job was placed. */
@@ -246,5 +249,15 @@ void job_pack(const struct job *job, struct buffer *out);
 struct job *job_unpack(void *block);
 /* A job that owns everything it points to; release it with free(). */
 struct job *job_copy(const struct job *job);
+
+static inline amount job_cpu_seconds(const struct job *job)
+{
+	return or_else(job->cpu_seconds, job->allocated.cpus * job->elapsed);
+}
+
+static inline amount job_gpu_seconds(const struct job *job)
+{
+	return or_else(job->gpu_seconds, job->allocated.gpus * job->elapsed);
+}
 
 #endif

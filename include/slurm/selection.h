@@ -42,6 +42,8 @@ enum selection_flag {
 	SELECT_FIRST_SEGMENT = 1 << 2,
 	/* The window may be cut to what the site allows, instead of being refused. */
 	SELECT_FLEXIBLE_WINDOW = 1 << 3,
+	/* Even with every run, a named id is only its newest job, and a revoked sibling is none. */
+	SELECT_ONE_JOB_AN_ID = 1 << 4,
 };
 
 /* Plain numbers only, so that they can cross to the privileged reader as they are. */

@@ -156,12 +156,14 @@ void advice_add_options(struct buffer *out, const struct advice *advice)
 	}
 }
 
-void advice_add_memory(struct buffer *out, const struct advice *advice, amount bytes)
+void advice_add_options_for(struct buffer *out, const struct advice *advice, amount bytes)
 {
 	const struct request *const next = &advice->next;
 	const amount share = bytes / (next->memory / next->memory_option);
 	const bool per_unit = advice->memory_per == PER_CPU || advice->memory_per == PER_GPU;
+	struct advice resized = *advice;
 
-	advice_add_option(out, memory_key(advice->memory_per),
-			  per_unit ? smaller(typable_size(share), next->memory_option) : bytes);
+	resized.options[memory_key(advice->memory_per)] =
+		per_unit ? smaller(typable_size(share), next->memory_option) : bytes;
+	advice_add_options(out, &resized);
 }

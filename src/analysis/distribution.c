@@ -32,6 +32,15 @@ static void note_failed_tasks(struct distribution *distribution, const struct jo
 				numbers_add(&distribution->failed_tasks, task);
 }
 
+bool distribution_is_of_array(const struct distribution *distribution, const struct job *job)
+{
+	const char *const cluster = distribution->demand.cluster;
+
+	return distribution->array == job->array_id &&
+	       (!job->cluster ||
+		strncmp(cluster, job->cluster, sizeof distribution->demand.cluster - 1) == 0);
+}
+
 void distribution_add(struct distribution *distribution, const struct assessment *assessment)
 {
 	const struct job *const job = assessment->job;
@@ -44,10 +53,13 @@ void distribution_add(struct distribution *distribution, const struct assessment
 		out_of_memory || (job->state != STATE_COMPLETED && job->state != STATE_UNKNOWN &&
 				  !state_is_unfinished(job->state));
 
-	distribution->array = !distribution->demand.jobs || distribution->array == job->array_id
-				      ? job->array_id
-				      : 0;
-	if (failed && distribution->array)
+	distribution->array =
+		!distribution->demand.jobs || distribution_is_of_array(distribution, job)
+			? job->array_id
+			: 0;
+	/* A later run answers for the task. */
+	const bool rerun = job->superseded && job->array_id;
+	if (failed && distribution->array && !rerun)
 		note_failed_tasks(distribution, job);
 	distribution->states[job->state] += jobs;
 	for (uint32_t set = assessment->findings; set; set &= set - 1)
@@ -56,7 +68,7 @@ void distribution_add(struct distribution *distribution, const struct assessment
 	totals_merge(&distribution->totals, &totals);
 	demand_of(assessment, &demand);
 	demand_merge(&distribution->demand, &demand);
-	if (!job->started || state_is_unfinished(job->state))
+	if (!job->started || state_is_unfinished(job->state) || rerun)
 		return;
 	const bool one_node = job_nodes(job) == 1;
 	const amount memory =
@@ -67,6 +79,7 @@ void distribution_add(struct distribution *distribution, const struct assessment
 		.of = {(float)memory, (float)job->elapsed, (float)usage->cpu_efficiency},
 		.allocated_memory = (float)demand.asked.memory,
 		.needed_memory = (float)demand.same_cpus.memory,
+		.nodes = (float)or_else(job_nodes(job), 1),
 		.failed = failed,
 		.out_of_memory = out_of_memory,
 	};

@@ -60,7 +60,7 @@ void totals_of(const struct assessment *assessment, struct totals *totals)
 	of[TOTAL_JOBS] = 1;
 	of[TOTAL_ELAPSED] = job->elapsed;
 	of[TOTAL_CPU_TIME] = usage->cpu_time;
-	of[TOTAL_GPU_TIME] = usage->gpus * job->elapsed;
+	of[TOTAL_GPU_TIME] = or_else(if_positive(job_gpu_seconds(job)), usage->gpus * job->elapsed);
 	of[LARGEST_ALLOCATED_MEMORY] = usage->allocated_memory;
 	if (job->started)
 		set_ratio(totals, TOTAL_TIME_PART, job->elapsed, job->time_limit);

@@ -252,7 +252,7 @@ static void find_shortfall(const struct job *job, struct usage *usage)
 void usage_of(const struct job *job, uint32_t needs, struct usage *usage)
 {
 	*usage = usage_unknown;
-	usage->cpu_time = or_else(job->cpu_seconds, job->allocated.cpus * job->elapsed);
+	usage->cpu_time = job_cpu_seconds(job);
 	usage->time_efficiency = job->started ? percent_of(job->elapsed, job->time_limit) : UNKNOWN;
 	usage->allocated_memory = allocated_memory(job);
 	usage->gpus = job->allocated.gpus;

@@ -12,6 +12,11 @@ bool what_if_kills(const struct sample *sample, amount request, struct what_if_t
 	       (sample->out_of_memory && request <= sample->allocated_memory);
 }
 
+static amount node_seconds(const struct sample *sample)
+{
+	return or_else((amount)sample->of[MEASURE_TIME] * sample->nodes, 0);
+}
+
 static struct what_if try_request(const struct distribution *distribution, amount request,
 				  struct what_if_terms terms)
 {
@@ -25,9 +30,9 @@ static struct what_if try_request(const struct distribution *distribution, amoun
 		if (what_if_kills(sample, request, terms)) {
 			result.killed++;
 		} else if (known(sample->of[MEASURE_MEMORY])) {
-			result.saved += or_else(not_negative(sample->allocated_memory - request) *
-							sample->of[MEASURE_TIME],
-						0);
+			result.saved +=
+				or_else(not_negative(sample->allocated_memory - request), 0) *
+				node_seconds(sample);
 			if (placed++ < result.per_node)
 				result.together += smallest = sample->of[MEASURE_MEMORY];
 		}
@@ -116,8 +121,8 @@ bool what_if_split(const struct distribution *distribution, amount large, struct
 	for (size_t i = 0; i < distribution->count; i++) {
 		const struct sample *const sample = &distribution->items[i];
 		count_in_class(&classes, or_else(sample->needed_memory, UNLIMITED),
-			       or_else(sample->of[MEASURE_TIME], 0));
-		seconds += or_else(sample->of[MEASURE_TIME], 0);
+			       node_seconds(sample));
+		seconds += node_seconds(sample);
 	}
 	if (classes.count)
 		qsort(classes.items, classes.count, sizeof *classes.items, compare_descending);

@@ -16,24 +16,30 @@ struct reading {
 	struct error *error;
 };
 
-/* sbatch --parsable prints "123;alpha" for a job on another cluster. */
-static uint64_t scan_cluster(const char **cursor, struct words *clusters)
+/* The cluster's place in the list, from 1, to which it is added if need be; 0 for no name. */
+static uint64_t place_cluster(const char *text, size_t length, struct words *clusters)
 {
-	if (!scan_char(cursor, ';'))
-		return 0;
-	const size_t length = strcspn(*cursor, ", \t\n");
 	struct buffer name = {0};
 	size_t place = 0;
 
-	buffer_add_bytes(&name, *cursor, length);
+	buffer_add_bytes(&name, text, length);
 	make_lower_case(buffer_text(&name));
-	*cursor += length;
 	while (place < clusters->count && strcmp(clusters->items[place], name.bytes) != 0)
 		place++;
 	if (length && place == clusters->count && place <= SELECTION_NAME_LIMIT)
 		words_add(clusters, name.bytes);
 	buffer_free(&name);
 	return length ? place + 1 : 0;
+}
+
+/* sbatch --parsable prints "123;alpha" for a job on another cluster. */
+static uint64_t scan_cluster(const char **cursor, struct words *clusters)
+{
+	if (!scan_char(cursor, ';'))
+		return 0;
+	const char *const name = *cursor;
+	*cursor += strcspn(name, ", \t\n");
+	return place_cluster(name, (size_t)(*cursor - name), clusters);
 }
 
 /* Past either limit the selection will be refused, so there is no need to read on. */
@@ -198,6 +204,19 @@ bool arguments_read(struct arguments *arguments, struct options *options, struct
 			return false;
 	note_own_job(arguments, &options->selection.ids);
 	return true;
+}
+
+void arguments_place_plain_ids(struct selection *selection, const char *cluster)
+{
+	uint64_t place = 0;
+
+	for (size_t i = 0; cluster && i < selection->ids.count; i++) {
+		struct job_id *const id = &selection->ids.items[i];
+		if (!id->cluster && !place)
+			place = place_cluster(cluster, strlen(cluster),
+					      &selection->lists[LIST_CLUSTERS]);
+		id->cluster = id->cluster ? id->cluster : place;
+	}
 }
 
 void arguments_free(struct arguments *arguments)

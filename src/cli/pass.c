@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "cli/lag.h"
 #include "cli/say.h"
+#include "slurm/narrowing.h"
 #include "source/live.h"
 
 #define FIRST_PAUSE 0.05
@@ -18,10 +19,7 @@ struct gate {
 	const struct selection *selection;
 	struct view *view;
 	struct pass *pass;
-	/* The job in hand, and the only one of its ids if it has just one. */
 	const struct job *job;
-	const struct job_id *only_id;
-	size_t id_count;
 	/* If this is known, a job whose records are still arriving starts the pass again. */
 	amount started;
 	bool unsettled;
@@ -36,7 +34,6 @@ static void note_found(void *context, const struct job_id *id)
 {
 	struct gate *const gate = context;
 
-	gate->only_id = gate->id_count++ ? NULL : id;
 	if (id->step == ALL_STEPS || job_find_step(gate->job, id->step))
 		gate->pass->found[id->rank] = true;
 }
@@ -62,19 +59,10 @@ static void count(struct pass *pass, const struct job *job)
 			    clock_now() - job->end < JUST_ENDED_SECONDS;
 }
 
-static bool give(struct gate *gate, const struct job *job)
+static bool give(void *context, const struct job *job)
 {
-	const struct job_id *const id = gate->only_id;
-	struct job task;
+	struct gate *const gate = context;
 
-	/* One task was asked for, and it still waits in a range of many. */
-	if (job->task_range && id && id->kind == ID_TASKS &&
-	    id->members.first == id->members.last && !gate->run->options.as_seff) {
-		task = *job;
-		task.task_range = NULL;
-		task.array_task = id->members.first;
-		job = &task;
-	}
 	count(gate->pass, job);
 	if (known(gate->run->options.watch))
 		add_load(&gate->pass->load, job);
@@ -108,11 +96,10 @@ static bool take(struct sink *sink, const struct job *job)
 		numbers_add(&gate->given, mark);
 	}
 	gate->job = job;
-	gate->only_id = NULL;
-	gate->id_count = 0;
 	if (gate->selection->ids.count)
 		selection_visit_ids(gate->selection, job, note_found, gate);
-	return give(gate, job);
+	return gate->run->options.as_seff ? give(gate, job)
+					  : narrowing_apply(gate->selection, job, give, gate);
 }
 
 static bool take_pause(struct sink *sink)

@@ -31,15 +31,21 @@ bool show_prepare(struct run *run)
 	struct options *const options = &run->options;
 	struct selection *const selection = &options->selection;
 	const enum action action = options->action;
+	const struct words *const clusters = &selection->lists[LIST_CLUSTERS];
+	const size_t given = clusters->count;
 
 	if (!arguments_read(&run->arguments, options, &run->error))
 		return false;
+	/* One id's ";cluster" must not move the others there. */
+	if (clusters->count > given && given < 2)
+		arguments_place_plain_ids(selection, given ? clusters->items[0]
+							   : site_cluster_name(&run->site));
 	choose_default_jobs(options);
 	site_default_cluster(&run->site, selection);
 	if (action == ACTION_SEFF)
 		selection->terms.flags |= SELECT_FIRST_SEGMENT;
-	if (action == ACTION_GROUPS)
-		selection->terms.flags |= SELECT_EVERY_RUN;
+	if (action == ACTION_GROUPS && !(selection->terms.flags & SELECT_EVERY_RUN))
+		selection->terms.flags |= SELECT_EVERY_RUN | SELECT_ONE_JOB_AN_ID;
 	options->paste.reread = action == ACTION_HISTORY || action == ACTION_ADVISE ||
 				action == ACTION_PATCH || action == ACTION_SEFF ||
 				(selection->ids.count && selection_has_filters(selection));

@@ -205,18 +205,25 @@ struct partition_limits site_partition_limits(void *context, const char *cluster
 			       partition);
 }
 
+const char *site_cluster_name(struct site *site)
+{
+	const char *name = site->general.text[SETTING_CLUSTER_NAME];
+
+	if (site->options->paste.path)
+		return NULL;
+	name = name ? name : variable("SLURM_CLUSTER_NAME");
+	return name ? name : site_slurm_settings(site)->text[SETTING_CLUSTER_NAME];
+}
+
 void site_default_cluster(struct site *site, struct selection *selection)
 {
 	struct words *const clusters = &selection->lists[LIST_CLUSTERS];
-	const char *name = site->general.text[SETTING_CLUSTER_NAME];
 
-	if (selection->terms.flags & SELECT_ALL_CLUSTERS)
+	if (selection->terms.flags & SELECT_ALL_CLUSTERS) {
 		words_free(clusters);
-	if (clusters->count || (selection->terms.flags & SELECT_ALL_CLUSTERS) ||
-	    site->options->paste.path)
 		return;
-	name = name ? name : variable("SLURM_CLUSTER_NAME");
-	name = name ? name : site_slurm_settings(site)->text[SETTING_CLUSTER_NAME];
+	}
+	const char *const name = clusters->count ? NULL : site_cluster_name(site);
 	if (name) {
 		words_add(clusters, name);
 		make_lower_case(clusters->items[0]);

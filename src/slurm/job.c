@@ -17,6 +17,7 @@ const struct job job_blank = {
 	.suspended = UNKNOWN,
 	.time_limit = UNKNOWN,
 	.cpu_seconds = UNKNOWN,
+	.gpu_seconds = UNKNOWN,
 	.requested_cpus = UNKNOWN,
 	.requested_memory = UNKNOWN,
 	.requested_total_memory = UNKNOWN,

@@ -21,11 +21,6 @@ static bool continues(const struct job *earlier, const struct job *later)
 					   pause >= 0 && pause <= REQUEUE_AFTER_END_WITHIN);
 }
 
-static amount cpu_seconds(const struct job *job)
-{
-	return or_else(job->cpu_seconds, job->allocated.cpus * job->elapsed);
-}
-
 static struct step *room_for_steps(const struct job *rows, size_t count, struct arena *arena)
 {
 	size_t steps = 0;
@@ -54,7 +49,8 @@ static void join_segment(const struct job *earlier, struct job *later)
 
 	if (before.nodes > after.nodes)
 		later->node_list = earlier->node_list;
-	later->cpu_seconds = cpu_seconds(earlier) + after.cpus * own_elapsed;
+	later->cpu_seconds = job_cpu_seconds(earlier) + after.cpus * own_elapsed;
+	later->gpu_seconds = job_gpu_seconds(earlier) + after.gpus * own_elapsed;
 	later->elapsed = earlier->elapsed + own_elapsed;
 	later->allocated = (struct allocation){
 		larger(before.nodes, after.nodes), larger(before.cpus, after.cpus),
@@ -81,7 +77,8 @@ static size_t join_segments(struct job *rows, size_t count, uint32_t flags, stru
 	for (size_t i = 0; i < count; i++) {
 		struct job *const row = &rows[i];
 		/* In a federation, the clusters that did not run a job keep such a row. */
-		if (row->state == STATE_REVOKED && !(flags & SELECT_EVERY_RUN))
+		if (row->state == STATE_REVOKED &&
+		    (!(flags & SELECT_EVERY_RUN) || (flags & SELECT_ONE_JOB_AN_ID)))
 			continue;
 		const bool segment = follows_resize && same_owner_and_task(&rows[runs - 1], row);
 		follows_resize = row->state == STATE_RESIZING;
@@ -105,14 +102,22 @@ size_t runs_choose(struct job *rows, size_t count, const struct selection *selec
 	const size_t runs = join_segments(rows, count, flags, arena);
 	size_t chosen = 0;
 	bool replaceable = false;
+	bool follows_run = false;
+	bool new_job = false;
 
 	for (size_t i = 0; i < runs; i++) {
 		struct job *const run = &rows[i];
 		const bool continued = i + 1 < runs && continues(run, run + 1);
 		if (continued && run[1].earlier_runs <= run->earlier_runs)
 			run[1].earlier_runs = run->earlier_runs + 1;
+		run->superseded = continued;
+		new_job |= i && !follows_run;
+		follows_run = continued;
 		if (!selection_matches(selection, run))
 			continue;
+		if (new_job && (flags & SELECT_ONE_JOB_AN_ID) && selection->ids.count)
+			chosen = 0;
+		new_job = false;
 		const bool wanted_itself = (flags & SELECT_EVERY_RUN) ||
 					   (runs > 1 && selection_names_run(selection, run));
 		if (continued && !wanted_itself)

@@ -53,7 +53,9 @@ static bool add(struct view *view, const struct job *job)
 	const struct view_context *const context = pages->listed.context;
 	const bool ranked = context->style->sort || context->style->limit != SIZE_MAX;
 
-	if (pages->array != job->array_id)
+	if (pages->array != job->array_id ||
+	    (pages->summary.distribution.array &&
+	     !distribution_is_of_array(&pages->summary.distribution, job)))
 		end_array(pages);
 	if (!pages->array) {
 		if (ranked || !selection_names_array(context->selection, job))

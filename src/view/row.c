@@ -33,7 +33,7 @@ void row_of_step(struct row *row, const struct job *job, size_t step, uint32_t n
 	dressed->elapsed = own->elapsed;
 	dressed->energy = own->energy;
 	dressed->time_limit = dressed->cpu_seconds = dressed->eligible = UNKNOWN;
-	dressed->counted_cpu = UNKNOWN;
+	dressed->counted_cpu = dressed->gpu_seconds = UNKNOWN;
 	dressed->jobstats = NULL;
 	dressed->allocated = own->allocated;
 	if (whole_job)

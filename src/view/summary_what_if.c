@@ -100,7 +100,7 @@ void summary_write_split(const struct summary *summary, const struct advice *adv
 	remarks_say(&remarks, "Cheapest split", TONE_HEADING);
 	for (int large = 0; large < 2; large++) {
 		buffer_add(out, "  ");
-		advice_add_memory(out, advice, large ? split.large : split.small);
+		advice_add_options_for(out, advice, large ? split.large : split.small);
 		add_side(distribution, &split, large, out);
 		buffer_add_char(out, '\n');
 	}

@@ -53,6 +53,7 @@ for release in "${RELEASES[@]}"; do
 	assert_equal "$release: -D" "$(jeff_ids -aLD "${EVER[@]}")" "$(sacct_ids 1 sacct-duplicates-noconvert.psv)"
 	assert_equal "$release: held jobs are listed too" "$("$JEFF" -anP -o State --name pending "${EVER[@]}")" PENDING
 	assert_equal "$release: a reused id is its newest job" "$("$JEFF" -nP -o User -M beta-2 "$reused")" user2
+	assert_equal "$release: in groups too" "$("$JEFF" -nP --by user -o User -M beta-2 "$reused")" user2
 	assert_equal "$release: or the newest that matches" "$("$JEFF" -nP -o User -M beta-2 -u user1 "$reused")" user1
 	assert_equal "$release: a requeued job is its last run" "$("$JEFF" -anP -o State --name requeued "${EVER[@]}")" COMPLETED
 	assert_equal "$release: so it is not a REQUEUED job" "$(ids -a -s RQ "${EVER[@]}")" ''
@@ -76,6 +77,9 @@ assert_equal "inside the task whose id is the array's" "$(SLURM_JOB_ID=1023 SLUR
 assert_equal 'inside another task' "$(SLURM_JOB_ID=1025 SLURM_ARRAY_TASK_ID=0 ids 1023 | wc -w)" 12
 assert_equal 'ids from squeue' "$(printf 'JOBID\n 1009\r\n\n1055_[5-20%%2]\n1043+1\n' | ids -)" '1009 1055_[5-20%2] 1043+1'
 assert_equal 'ids from sbatch' "$(printf 'Submitted batch job 1003\n' | ids -)" 1003
+assert_equal 'a plain id stays on the default cluster' "$("$JEFF" -nP -o Cluster,JobID '1002;beta-2' 1001 | sort | paste -sd' ')" \
+	'alpha|1001 beta-2|1002'
+assert_equal 'some tasks of a pending range' "$("$JEFF" -nP -o JobID '1052_[3-4]' 1055_7 1055_9 | paste -sd' ')" '1052_[3-4] 1055_7 1055_9'
 assert_equal 'ids with their clusters' "$(printf '1002;beta-2\n1001;alpha\n' | "$JEFF" -nP -o Cluster,JobID - | sort | paste -sd' ')" \
 	'alpha|1001 beta-2|1002'
 run "$JEFF" -nP - </dev/null

@@ -5,7 +5,8 @@
 . "$ROOT/tests/lib/invented.sh"
 
 line() { sed -n "s/^ *$1 *//p" <<<"$out" | head -n 1 | tr -s ' '; }
-assert_narrow() { assert_at_most "$1 fits 80 columns" "$(wc -L <<<"$out")" 80; }
+# Options stay on one line, to be pasted.
+assert_narrow() { assert_at_most "$1 fits 80 columns" "$(grep -v -e '^  --' <<<"$out" | wc -L)" 80; }
 
 # The nearest rank, of the numbers on standard input.
 percentiles() { sort -n | awk '{ v[NR] = $1 } END { split("50 90 95 100", p); for (i = 1; i <= 4; i++) print v[int((NR * p[i] + 99) / 100)] }'; }
@@ -47,8 +48,8 @@ run invented 30
 assert_contains "outliers are named" "$(line Largest:)" "30_7 (15.6G)"
 assert_matches "a small request kills them, and saves memory on the other 18" "$(line 1500M)" '^2 549\.6 (7,8|8,7)$'
 assert_contains "the split saves 17 GB on each of those" "$(line 'Cheapest split:')" "306.0 GB-hours"
-assert_equal "most tasks are small" "$(line --mem=2G)" "--array=1-6,9-20"
-assert_equal "and the named few large" "$(line --mem=19G)" "--array=7-8"
+assert_equal "most tasks are small" "$(line '.*--mem=2G')" "--time=01:30:00 --array=1-6,9-20"
+assert_equal "and the named few large" "$(line '  *--ntasks=1 --cpus-per-task=1 --mem=19G')" "--time=01:30:00 --array=7-8"
 assert_lacks "a part of an array lowers nothing" "$(invented --summary '30_[1-5]' | grep 'Next time')" "--mem=2G"
 invent 30_21 memory=32Gn state=RUNNING limit=5400
 run invented 30
@@ -61,7 +62,25 @@ for task in $(seq 20); do
 done
 run invented 40
 assert_matches "with fewer CPUs, memory per CPU rises" "$(line 'Next time:')" "task=1 --mem-per-cpu=1[12]G"
-assert_equal "in the split too" "$(line --mem-per-cpu=2G)" "--array=2-20"
+assert_matches "in the split too, which is a whole request" "$(line '--ntasks=1 --cpus-per-task=1 --mem-per-cpu=2G')" '^--time=[0-9:]+ --array=2-20$'
+
+forget_jobs
+for task in 1 2; do
+	echo "50_$task|work||user1|COMPLETED|0:0|||01:00:00|02:00:00|4|n[1-4]||4|32Gn|04:00:00|"
+	echo "50_$task.0|work|||COMPLETED|0:0|||01:00:00||4|n[1-4]|4|4|32Gn|04:00:00|8G"
+done >>"$INVENTED"
+run invented 50
+assert_equal "every node of a task saves memory" "$(line 8G)" "0 $(((32 - 8) * 4 * 2)).0"
+
+forget_jobs
+invent 60_1 state=NODE_FAIL
+invent 60_1 day=2
+invent 60_2 day=2 state=FAILED
+run invented 60 -D
+assert_equal "a task that succeeded when requeued need not run again" "$(line 'To run again:')" --array=2
+twins=$(printf '%s\n' 'Cluster|JobID|State' a\|40_{1,2}\|COMPLETED b\|40_{1,2}\|FAILED | "$JEFF" --from-sacct - 40 2>/dev/null)
+assert_equal "arrays of one id on two clusters stay apart" "$(grep -E '^(Array|Tasks)' <<<"$twins" | xargs)" \
+	'Array: 40 on a Tasks: 2 (2 COMPLETED) Array: 40 on b Tasks: 2 (2 FAILED)'
 
 forget_jobs
 for task in $(seq 20); do invent "50_$task" memory=32Gn held=$((28000 + 50 * task)); done

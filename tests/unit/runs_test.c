@@ -78,6 +78,7 @@ static void segments_add_up_whichever_start_they_have(void **state)
 			end += 1 + (amount)random_below(5000);
 			rows[i] = row(i + 1 < count ? STATE_RESIZING : STATE_COMPLETED, from,
 				      repeats_start ? 1000 : from, end, cpus);
+			rows[i].allocated.gpus = 2 * cpus;
 			cpu_seconds += cpus * (end - from);
 			steps[i] = step_blank;
 			steps[i].id = (int32_t)i;
@@ -89,6 +90,7 @@ static void segments_add_up_whichever_start_they_have(void **state)
 		assert_amount(rows[0].start, 1000);
 		assert_amount(rows[0].elapsed, end - 1000);
 		assert_amount(rows[0].cpu_seconds, cpu_seconds);
+		assert_amount(rows[0].gpu_seconds, 2 * cpu_seconds);
 		assert_amount(rows[0].allocated.cpus, (amount)count);
 		assert_int_equal(rows[0].step_count, count);
 		for (size_t i = 0; i < count; i++)

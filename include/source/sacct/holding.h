@@ -30,6 +30,7 @@ struct holding {
 	struct arena arena;
 	/* Named jobs, which wait for the end so that they can be put in order. */
 	struct lineup lineup;
+	struct words clusters;
 	struct {
 		struct job **items;
 		size_t count;

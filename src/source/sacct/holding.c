@@ -6,6 +6,7 @@
 #include "slurm/runs.h"
 
 enum { HELD_BYTES = 8 * 1024 * 1024, BUCKETS = 32768, JOBS_BETWEEN_PAUSES = 4096 };
+enum { CLUSTERS_APART = 256 };
 
 struct copies {
 	struct job **items;
@@ -72,10 +73,25 @@ static struct held *dequeue(struct held_queue *queue)
 	return held;
 }
 
+/* One id may be an array on each of several clusters, so each cluster gets a rank within the id's.
+ */
+static uint32_t rank_of(struct holding *holding, const struct job *job)
+{
+	struct words *const clusters = &holding->clusters;
+	const char *const cluster = job->cluster ? job->cluster : "";
+	uint32_t place = 0;
+
+	if (clusters->count < CLUSTERS_APART - 1)
+		words_add_once(clusters, cluster);
+	while (place < clusters->count && strcmp(clusters->items[place], cluster) != 0)
+		place++;
+	return selection_rank(holding->selection, job) * CLUSTERS_APART + place;
+}
+
 static void hand_on(struct holding *holding, const struct job *job)
 {
 	if (holding->selection->ids.count) {
-		const uint32_t rank = selection_rank(holding->selection, job);
+		const uint32_t rank = rank_of(holding, job);
 		*LIST_ADD(&holding->lineup) = lineup_place(job, rank, holding->named.count);
 		*LIST_ADD(&holding->named) = job_copy(job);
 		return;
@@ -268,5 +284,6 @@ void holding_free(struct holding *holding)
 	free(holding->buckets);
 	free(holding->named.items);
 	lineup_free(&holding->lineup);
+	words_free(&holding->clusters);
 	arena_free(&holding->arena);
 }
