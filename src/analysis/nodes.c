@@ -151,6 +151,8 @@ static void use_from_steps(struct survey *survey, size_t node, struct node_use *
 		use->busy = tally->cpu / MICROSECONDS / if_positive(survey->job->elapsed);
 		use->memory = if_positive(tally->peak_memory);
 	}
+	if (!tally->note.length && !known(use->busy) && !state_is_unfinished(survey->job->state))
+		buffer_add(&tally->note, "Slurm did not record this node's own use");
 }
 
 static void use_from_jobstats(const struct job *job, const struct jobstats_node *node,

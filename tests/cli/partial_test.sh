@@ -55,3 +55,5 @@ for filter in '-S 2026-06-01T01:30Z' '-S 2026-06-01T00:00Z -E 2026-06-01T02:30Z'
 done
 run "$JEFF" "${array}_1" --state FAILED
 assert_matches 'a named job that a filter hides' "$status:$out:$err" '^0::jeff: no named job passes the filters'
+assert_equal 'a node whose use is unknown says why' "$(cells CPUsBusy,Note --per-node "$(id_of node-failed)" | tail -n 1)" \
+	"|Slurm did not record this node's own use"
