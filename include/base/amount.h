@@ -83,4 +83,10 @@ static inline amount round_nearest(amount value)
 /* -1, 0 or 1, for any two numbers of one type. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Both are known, and they are not equal. */
+static inline bool differ(amount a, amount b)
+{
+	return a < b || a > b;
+}
+
 #endif

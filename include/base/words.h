@@ -21,6 +21,8 @@ void words_add_once(struct words *words, const char *word);
 /* Adds the pieces of `text` between any of `separators`, trimmed; empty ones are dropped. */
 void words_split(struct words *words, const char *text, const char *separators);
 void words_join(const struct words *words, const char *separator, struct buffer *out);
+/* The place of the word, or the count if it is not there. */
+size_t words_find(const struct words *words, const char *word);
 bool words_contain(const struct words *words, const char *word);
 void words_free(struct words *words);
 

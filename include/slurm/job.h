@@ -260,4 +260,10 @@ static inline amount job_gpu_seconds(const struct job *job)
 	return or_else(job->gpu_seconds, job->allocated.gpus * job->elapsed);
 }
 
+/* The id that names the job with all the tasks or components that it belongs with. */
+static inline uint32_t job_family_id(const struct job *job)
+{
+	return job->array_id ? job->array_id : job->het_id ? job->het_id : job->id;
+}
+
 #endif

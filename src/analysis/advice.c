@@ -113,16 +113,11 @@ void advice_settle(const struct demand *demand, const struct policy *policy, boo
 		choose_options(demand, memory_is_stated, advice);
 }
 
-static bool differs(amount a, amount b)
-{
-	return a < b || a > b;
-}
-
 bool advice_changes_request(const struct advice *advice)
 {
-	return differs(advice->next.cpus, advice->asked.cpus) ||
-	       differs(advice->next.memory, advice->asked.memory) ||
-	       differs(advice->next.time, advice->asked.time);
+	return differ(advice->next.cpus, advice->asked.cpus) ||
+	       differ(advice->next.memory, advice->asked.memory) ||
+	       differ(advice->next.time, advice->asked.time);
 }
 
 bool advice_has_options(const struct advice *advice)

@@ -52,12 +52,18 @@ void words_join(const struct words *words, const char *separator, struct buffer 
 	}
 }
 
+size_t words_find(const struct words *words, const char *word)
+{
+	size_t place = 0;
+
+	while (place < words->count && strcmp(words->items[place], word) != 0)
+		place++;
+	return place;
+}
+
 bool words_contain(const struct words *words, const char *word)
 {
-	for (size_t i = 0; i < words->count; i++)
-		if (strcmp(words->items[i], word) == 0)
-			return true;
-	return false;
+	return words_find(words, word) < words->count;
 }
 
 void words_free(struct words *words)

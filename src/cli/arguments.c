@@ -20,12 +20,10 @@ struct reading {
 static uint64_t place_cluster(const char *text, size_t length, struct words *clusters)
 {
 	struct buffer name = {0};
-	size_t place = 0;
 
 	buffer_add_bytes(&name, text, length);
 	make_lower_case(buffer_text(&name));
-	while (place < clusters->count && strcmp(clusters->items[place], name.bytes) != 0)
-		place++;
+	const size_t place = words_find(clusters, name.bytes);
 	if (length && place == clusters->count && place <= SELECTION_NAME_LIMIT)
 		words_add(clusters, name.bytes);
 	buffer_free(&name);

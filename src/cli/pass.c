@@ -150,9 +150,8 @@ static bool read_until_settled(struct gate *gate, unsigned flags)
 			return false;
 		if (!gate->unsettled && !awaits_missing(gate))
 			return true;
-		for (; gate->given.count; gate->given.count--)
-			numbers_add(&gate->given_before, gate->given.items[gate->given.count - 1]);
-		numbers_sort(&gate->given_before);
+		numbers_merge(&gate->given_before, &gate->given);
+		gate->given.count = 0;
 		clock_sleep(pause);
 		pause = smaller(2 * pause, LONGEST_PAUSE);
 	}

@@ -104,7 +104,7 @@ struct keeper {
 static bool keep(struct view *view, const struct job *job)
 {
 	struct keeper *const keeper = (struct keeper *)view;
-	const uint32_t family = job->array_id ? job->array_id : job->het_id ? job->het_id : job->id;
+	const uint32_t family = job_family_id(job);
 	const struct job_ids *const families = &keeper->families;
 
 	if (!keeper->latest ||

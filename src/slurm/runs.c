@@ -5,8 +5,8 @@
 
 static bool same_owner_and_task(const struct job *a, const struct job *b)
 {
-	return !(a->uid < b->uid || a->uid > b->uid) && a->array_id == b->array_id &&
-	       a->het_id == b->het_id && (!a->user || !b->user || strcmp(a->user, b->user) == 0);
+	return !differ(a->uid, b->uid) && a->array_id == b->array_id && a->het_id == b->het_id &&
+	       (!a->user || !b->user || strcmp(a->user, b->user) == 0);
 }
 
 /* Whether `later` is another run of `earlier`, and not a stranger that was given its id. */
@@ -102,7 +102,6 @@ size_t runs_choose(struct job *rows, size_t count, const struct selection *selec
 	const size_t runs = join_segments(rows, count, flags, arena);
 	size_t chosen = 0;
 	bool replaceable = false;
-	bool follows_run = false;
 	bool new_job = false;
 
 	for (size_t i = 0; i < runs; i++) {
@@ -111,8 +110,7 @@ size_t runs_choose(struct job *rows, size_t count, const struct selection *selec
 		if (continued && run[1].earlier_runs <= run->earlier_runs)
 			run[1].earlier_runs = run->earlier_runs + 1;
 		run->superseded = continued;
-		new_job |= i && !follows_run;
-		follows_run = continued;
+		new_job |= i && !rows[i - 1].superseded;
 		if (!selection_matches(selection, run))
 			continue;
 		if (new_job && (flags & SELECT_ONE_JOB_AN_ID) && selection->ids.count)

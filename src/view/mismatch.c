@@ -64,7 +64,7 @@ static void compare_tasks(struct mismatches *mismatches, const struct job *job,
 	const bool may_be_advised =
 		!job->submit_line && demand->asked.cpus == 1 && !script->launches_tasks;
 
-	if (given < tasks || given > tasks)
+	if (differ(given, tasks))
 		note_count(mismatches, SBATCH_TASKS, tasks, "task", given, "task");
 	else if (tasks > cpus && !may_be_advised && !script->places_tasks && !line->places_tasks)
 		note_count(mismatches, known(line->least_nodes) ? SBATCH_TASKS : SBATCH_OTHER,

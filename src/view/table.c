@@ -56,7 +56,7 @@ static void render(struct writer *writer, const struct row *row, struct buffer *
 {
 	struct table *const table = (struct table *)writer;
 	const struct job *const job = row->assessment.job;
-	const uint64_t family = job->array_id ? job->array_id : job->het_id ? job->het_id : job->id;
+	const uint64_t family = job_family_id(job);
 	struct row_head head = {.order = family << 32 |
 					 (job->array_id ? job->array_task : job->het_offset)};
 

@@ -34,7 +34,7 @@ static bool is_met(const struct essential *essential, uint64_t whole)
 void gaps_note_line(struct gaps_seen *seen, const struct assembly *assembly)
 {
 	const struct job *const job = &assembly->job;
-	const uint32_t id = job->array_id ? job->array_id : job->het_id ? job->het_id : job->id;
+	const uint32_t id = job_family_id(job);
 
 	seen->present |= assembly->cells.present;
 	seen->cut |= assembly->cells.cut;

@@ -79,12 +79,10 @@ static uint32_t rank_of(struct holding *holding, const struct job *job)
 {
 	struct words *const clusters = &holding->clusters;
 	const char *const cluster = job->cluster ? job->cluster : "";
-	uint32_t place = 0;
 
 	if (clusters->count < CLUSTERS_APART - 1)
 		words_add_once(clusters, cluster);
-	while (place < clusters->count && strcmp(clusters->items[place], cluster) != 0)
-		place++;
+	const uint32_t place = (uint32_t)words_find(clusters, cluster);
 	return selection_rank(holding->selection, job) * CLUSTERS_APART + place;
 }
 
@@ -99,11 +97,6 @@ static void hand_on(struct holding *holding, const struct job *job)
 	holding->stopped = !holding->sink->take(holding->sink, job) ||
 			   (++holding->released % JOBS_BETWEEN_PAUSES == 0 &&
 			    !holding->sink->pause(holding->sink));
-}
-
-static bool differ(amount a, amount b)
-{
-	return a < b || a > b;
 }
 
 /* The same run twice, as when two outputs were joined or a mail quotes an earlier one. */
