@@ -14,13 +14,22 @@ void sql_add_identifier(struct buffer *sql, const char *name, const char *suffix
 	buffer_add_char(sql, '`');
 }
 
+/*
+ * A list that mixes values above and below 2^63 makes MariaDB read the whole table. Keys do so at
+ * a site that has jobs from both before and after the SLUIDs of 24.11.
+ */
 void sql_add_in(struct buffer *sql, const char *column, const struct numbers *values)
 {
-	for (size_t i = 0; i < values->count; i++) {
-		if (i % IN_LIST_LIMIT == 0)
-			buffer_printf(sql, "%s%s IN (", i ? ") OR " : "(", column);
-		else
+	size_t listed = 0;
+
+	for (size_t i = 0; i < values->count; i++, listed++) {
+		if (listed == IN_LIST_LIMIT ||
+		    (i && (values->items[i] ^ values->items[i - 1]) >> 63))
+			listed = 0;
+		if (listed)
 			buffer_add_char(sql, ',');
+		else
+			buffer_printf(sql, "%s%s IN (", i ? ") OR " : "(", column);
 		buffer_add_number(sql, values->items[i]);
 	}
 	buffer_add(sql, values->count ? "))" : "(FALSE)");
