@@ -2,7 +2,7 @@
 #ifndef JEFF_READER_DATABASE_NAMED_H
 #define JEFF_READER_DATABASE_NAMED_H
 
-#include "reader/database/page.h"
+#include "reader/database/many_runs.h"
 #include "select/job_order.h"
 
 /* A zeroed struct is at the first id. */
@@ -13,6 +13,7 @@ struct named_plan {
 	/* The batch's rows in order, and how many have been fetched. */
 	struct job_order order;
 	size_t fetched;
+	struct many_runs counts;
 	bool finished;
 };
 

@@ -38,9 +38,16 @@ struct fetch {
 
 enum fetched { FETCH_FAILED, FETCH_DONE, FETCH_TOO_MANY_STEPS };
 
-/* These two append the rows that the caller may see. No job is read in any other way. */
+/*
+ * These three append the rows that the caller may see. No job is read in any other way.
+ * Given `too_many`, this one stops at more rows than a page should hold, and says so there.
+ */
 bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
-		   const struct numbers *ids);
+		   const struct numbers *ids, bool *too_many);
+/* At most `count` rows of one id, in order, from the first that was submitted at `from` or later.
+ */
+bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, uint64_t from,
+		    size_t count);
 /* The rows with these sorted keys that meet `condition`, which may be empty. */
 bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
 		    const struct numbers *keys, const char *condition);
@@ -52,6 +59,8 @@ bool page_sift_keys(const struct fetch *fetch, const struct numbers *keys, const
  * steps, it empties the page and lowers the page size.
  */
 enum fetched page_finish(struct page *page, struct fetch *fetch);
+/* Drops the jobs whose last row has none of these sorted keys. */
+void page_keep_keys(struct page *page, const struct numbers *keys);
 void page_clear(struct page *page);
 void page_free(struct page *page);
 

@@ -1,19 +1,22 @@
-/* Finds the job ids that have several rows: requeued and resized jobs, and reused ids. */
+/* The other rows of the ids that have several: requeued and resized jobs, and reused ids. */
 #ifndef JEFF_READER_DATABASE_REPEATED_IDS_H
 #define JEFF_READER_DATABASE_REPEATED_IDS_H
 
-#include "reader/database/page.h"
+#include "reader/database/many_runs.h"
 
 /* What is known so far about one cluster. A zeroed struct knows nothing. */
 struct repeated_ids {
-	/* The blocks of ids that have been searched whole, and what was found in them. */
+	/* The blocks of ids that have been searched whole, and the ids in them with a few rows. */
 	struct numbers blocks;
-	struct numbers found;
+	struct numbers few;
+	/* Counting these again would be slow, so they are kept however they were found. */
+	struct numbers many;
+	struct many_runs counts;
 };
 
-/* Adds those of the sorted `ids` that repeat to `repeated`, sorted. */
-bool repeated_ids_find(struct repeated_ids *known_ids, const struct fetch *fetch,
-		       const struct numbers *ids, struct numbers *repeated);
+/* Adds to the page the other rows of its ids, wherever they lie. */
+bool repeated_ids_complete(struct repeated_ids *known_ids, const struct fetch *fetch,
+			   struct page *page);
 void repeated_ids_free(struct repeated_ids *known_ids);
 
 #endif

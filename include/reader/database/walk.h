@@ -4,7 +4,14 @@
 
 #include "reader/database/catalog.h"
 
-enum walk_index { WALK_BY_END, WALK_BY_USER, WALK_BY_ASSOCIATION, WALK_BY_ARRAY, WALK_BY_HET_JOB };
+enum walk_index {
+	WALK_BY_END,
+	WALK_BY_USER,
+	WALK_BY_ASSOCIATION,
+	WALK_BY_ID,
+	WALK_BY_ARRAY,
+	WALK_BY_HET_JOB
+};
 
 enum { WALK_COLUMN_LIMIT = 4 };
 

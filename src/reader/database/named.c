@@ -94,14 +94,12 @@ static void want_families(struct wanted *wanted, const struct named_plan *plan,
 }
 
 /* A SLUID names one row, but its job's other segments are needed too. */
-static bool want_ids_of_sluids(struct wanted *wanted, const struct fetch *fetch, struct page *page)
+static bool load_sluid(struct named_plan *plan, const struct fetch *fetch, struct page *page,
+		       const struct numbers *sluid)
 {
-	const bool loaded = page_load_keys(page, fetch, 0, &wanted->sluids, "");
-
-	for (size_t i = 0; i < page->jobs.count; i++)
-		numbers_add(&wanted->ids, page->jobs.items[i].id);
-	page_clear(page);
-	return loaded;
+	return page_load_keys(page, fetch, 0, sluid, "") &&
+	       (!page->jobs.count ||
+		many_runs_add_neighbours(&plan->counts, fetch, page, page->jobs.items->id));
 }
 
 /* The job's rank, unless an earlier or later batch delivers it. */
@@ -140,6 +138,17 @@ static bool order_members(struct named_plan *plan, const struct fetch *fetch, st
 	numbers_free(&keys);
 	walk_free(walk);
 	return loaded;
+}
+
+/* For ids with more rows, or more steps, than a page holds. */
+static bool order_ids(struct named_plan *plan, const struct fetch *fetch, struct page *page,
+		      const struct numbers *ids)
+{
+	struct walk walk = {.index = WALK_BY_ID};
+
+	page_clear(page);
+	sql_add_in(&walk.range, "j.id_job", ids);
+	return order_members(plan, fetch, page, &walk, "");
 }
 
 static bool order_families(struct named_plan *plan, const struct fetch *fetch, struct page *page,
@@ -188,18 +197,20 @@ static bool load_batch(struct named_plan *plan, struct fetch *fetch, struct page
 		       struct wanted *wanted)
 {
 	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
+	bool too_many = false;
 
 	want_ids(wanted, plan, fetch);
-	if (!want_ids_of_sluids(wanted, fetch, page) ||
-	    !page_load_ids(page, fetch, needs, &wanted->ids))
+	if (!load_sluid(plan, fetch, page, &wanted->sluids) ||
+	    !page_load_ids(page, fetch, needs, &wanted->ids, &too_many) ||
+	    (too_many && !order_ids(plan, fetch, page, &wanted->ids)))
 		return false;
 	want_families(wanted, plan, fetch, page);
-	if (wanted->arrays.count || wanted->het_jobs.count)
+	if (too_many || wanted->arrays.count || wanted->het_jobs.count)
 		return order_families(plan, fetch, page, wanted);
 
 	const enum fetched result = page_finish(page, fetch);
 	if (result == FETCH_TOO_MANY_STEPS)
-		return page_load_ids(page, fetch, 0, &wanted->ids) &&
+		return order_ids(plan, fetch, page, &wanted->ids) &&
 		       order_families(plan, fetch, page, wanted);
 	put_in_order(plan, fetch, page);
 	return result == FETCH_DONE;
@@ -218,23 +229,52 @@ static bool start_batch(struct named_plan *plan, struct fetch *fetch, struct pag
 	return loaded;
 }
 
+/* Whether the places before and from `at` are of one id. */
+static bool splits_id(const struct job_order *order, size_t at)
+{
+	return at > 0 && at < order->count && order->items[at - 1].id == order->items[at].id;
+}
+
+/* The rows of one id stay together, unless it has many. A row that was placed twice always does. */
+static size_t end_of_page(const struct named_plan *plan, const struct fetch *fetch)
+{
+	const struct job_order *const order = &plan->order;
+	const size_t full = plan->fetched + fetch->page_size;
+	size_t end = full < order->count ? full : order->count;
+
+	while (splits_id(order, end) &&
+	       (end < full + FEW_RUNS || order->items[end].handle == order->items[end - 1].handle))
+		end++;
+	return end;
+}
+
+static bool add_split_runs(struct named_plan *plan, const struct fetch *fetch, struct page *page,
+			   size_t end)
+{
+	const uint32_t first = plan->order.items[plan->fetched].id;
+	const uint32_t last = plan->order.items[end - 1].id;
+	const bool first_is_split = splits_id(&plan->order, plan->fetched);
+
+	if (first_is_split && !many_runs_add_neighbours(&plan->counts, fetch, page, first))
+		return false;
+	return !splits_id(&plan->order, end) || (first_is_split && first == last) ||
+	       many_runs_add_neighbours(&plan->counts, fetch, page, last);
+}
+
 static bool load_ordered(struct named_plan *plan, struct fetch *fetch, struct page *page)
 {
-	const struct place *const places = plan->order.items;
 	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
+	const size_t end = end_of_page(plan, fetch);
 	struct numbers keys = {0};
-	size_t end = plan->fetched;
 
-	/* The rows of one id stay together. */
-	for (; end < plan->order.count; end++) {
-		if (keys.count >= fetch->page_size && places[end].id != places[end - 1].id)
-			break;
-		numbers_add(&keys, places[end].handle);
-	}
+	for (size_t i = plan->fetched; i < end; i++)
+		numbers_add(&keys, plan->order.items[i].handle);
 	numbers_sort(&keys);
-	const bool loaded = page_load_keys(page, fetch, needs, &keys, "");
+	const bool loaded = page_load_keys(page, fetch, needs, &keys, "") &&
+			    add_split_runs(plan, fetch, page, end);
 	const enum fetched result = loaded ? page_finish(page, fetch) : FETCH_FAILED;
 	if (result == FETCH_DONE) {
+		page_keep_keys(page, &keys);
 		put_in_order(plan, fetch, page);
 		plan->fetched = end;
 	}
@@ -256,5 +296,6 @@ bool named_next_page(struct named_plan *plan, struct fetch *fetch, struct page *
 void named_free(struct named_plan *plan)
 {
 	job_order_free(&plan->order);
+	many_runs_free(&plan->counts);
 	*plan = (struct named_plan){0};
 }

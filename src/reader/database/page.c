@@ -18,12 +18,25 @@ enum { MIN_KEYS_FOR_RANGE = 100 };
 /* For so few ids, a join for their owners' names costs less than a query of its own. */
 enum { MOST_IDS_FOR_JOIN = 4 };
 
-struct job_reading {
-	const struct fetch *fetch;
-	struct row_shape shape;
-	struct page *page;
+/* Which rows to read. */
+struct job_query {
+	uint32_t needs;
+	struct buffer where;
+	const char *order;
+	/* 0 for none. */
+	size_t row_limit;
 	/* If not null, rows with other keys are passed over. */
 	const struct numbers *keys;
+	bool few;
+	/* How many the server sent. */
+	size_t rows;
+};
+
+struct job_reading {
+	const struct fetch *fetch;
+	struct job_query *query;
+	struct row_shape shape;
+	struct page *page;
 	/* The association of each job read. */
 	struct numbers associations;
 	bool joins_owners;
@@ -44,9 +57,10 @@ static void read_job(void *context, const char *const *cells)
 	const struct cluster *const cluster = reading->shape.cluster;
 	const uint64_t association = rows_association(&reading->shape, cells);
 
+	reading->query->rows++;
 	if (cluster->restricted && !numbers_contain(&cluster->visible, association))
 		return;
-	if (reading->keys && !numbers_contain(reading->keys, rows_key(cells)))
+	if (reading->query->keys && !numbers_contain(reading->query->keys, rows_key(cells)))
 		return;
 	rows_read_job(&reading->shape, cells, LIST_ADD(&reading->page->jobs));
 	numbers_add(&reading->associations, association);
@@ -55,24 +69,28 @@ static void read_job(void *context, const char *const *cells)
 					association, cells + reading->owner_place);
 }
 
-static void add_job_query(struct buffer *sql, struct job_reading *reading, uint32_t needs,
-			  const char *from_where)
+static void add_job_query(struct buffer *sql, struct job_reading *reading)
 {
+	const struct job_query *const query = reading->query;
 	const struct cluster *const cluster = reading->shape.cluster;
 
 	buffer_add(sql, "SELECT ");
-	reading->owner_place = rows_add_columns(sql, JOB_TABLE, needs, &reading->shape);
+	reading->owner_place = rows_add_columns(sql, JOB_TABLE, query->needs, &reading->shape);
 	buffer_printf(sql, "%s FROM %s j ", reading->joins_owners ? ",a.`user`,a.acct" : "",
 		      cluster->job_table);
 	if (reading->joins_owners)
 		buffer_printf(sql, "LEFT JOIN %s a ON a.id_assoc=j.id_assoc ",
 			      cluster->association_table);
-	buffer_add(sql, from_where);
+	buffer_add_bytes(sql, query->where.bytes, query->where.length);
 	/* The sum keeps the server from preferring that column's index. */
 	if (cluster->restricted && cluster->visible.count <= VISIBLE_LIST_LIMIT) {
 		buffer_add(sql, " AND ");
 		sql_add_in(sql, "j.id_assoc+0", &cluster->visible);
 	}
+	if (query->order)
+		buffer_printf(sql, " ORDER BY %s", query->order);
+	if (query->row_limit)
+		buffer_printf(sql, " LIMIT %zu", query->row_limit);
 }
 
 static bool name_owners(const struct job_reading *reading, const struct fetch *fetch)
@@ -92,39 +110,57 @@ static bool name_owners(const struct job_reading *reading, const struct fetch *f
 	return true;
 }
 
-/* Frees `where`. */
-static bool load_jobs(struct page *page, const struct fetch *fetch, uint32_t needs,
-		      struct buffer *where, const struct numbers *keys, bool few)
+/* Frees the query's `where`. */
+static bool load_jobs(struct page *page, const struct fetch *fetch, struct job_query *query)
 {
-	const bool names_owners = needs & (NEED_USER | NEED_ACCOUNT);
+	const bool names_owners = query->needs & (NEED_USER | NEED_ACCOUNT);
 	struct job_reading reading = {.fetch = fetch,
+				      .query = query,
 				      .shape = shape_for(page, fetch),
 				      .page = page,
-				      .keys = keys,
-				      .joins_owners = few && names_owners};
+				      .joins_owners = query->few && names_owners};
 	bool loaded;
 
 	do {
-		add_job_query(&fetch->db->sql, &reading, needs, buffer_text(where));
+		add_job_query(&fetch->db->sql, &reading);
 		loaded = db_query(fetch->db, read_job, &reading);
 	} while (!loaded && rows_drop_missing_column(fetch->cluster, fetch->db));
 	if (loaded && names_owners)
 		loaded = name_owners(&reading, fetch);
 	numbers_free(&reading.associations);
-	buffer_free(where);
+	buffer_free(&query->where);
 	return loaded;
 }
 
 bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
-		   const struct numbers *ids)
+		   const struct numbers *ids, bool *too_many)
 {
-	struct buffer where = {0};
+	struct job_query query = {.needs = needs,
+				  .row_limit = too_many ? ids->count + PAGE_JOBS : 0,
+				  .few = ids->count <= MOST_IDS_FOR_JOIN};
 
 	if (!ids->count)
 		return true;
-	buffer_add(&where, "WHERE ");
-	sql_add_in(&where, "j.id_job", ids);
-	return load_jobs(page, fetch, needs, &where, NULL, ids->count <= MOST_IDS_FOR_JOIN);
+	buffer_add(&query.where, "WHERE ");
+	sql_add_in(&query.where, "j.id_job", ids);
+	const bool loaded = load_jobs(page, fetch, &query);
+
+	if (too_many)
+		*too_many = query.rows == query.row_limit;
+	return loaded;
+}
+
+bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, uint64_t from,
+		    size_t count)
+{
+	struct job_query query = {.needs = fetch->selection->terms.needs | NEED_RUN,
+				  .order = "j.id_job,j.time_submit",
+				  .row_limit = count};
+
+	/* Given the id with =, MariaDB may start from its first row, whatever the time. */
+	buffer_printf(&query.where, "WHERE j.id_job>=%u AND j.id_job<=%u AND j.time_submit>=%ju",
+		      id, id, (uintmax_t)from);
+	return load_jobs(page, fetch, &query);
 }
 
 static void add_range(struct buffer *sql, const char *alias, uint64_t first, uint64_t last)
@@ -192,15 +228,16 @@ bool page_sift_keys(const struct fetch *fetch, const struct numbers *keys, const
 bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
 		    const struct numbers *keys, const char *condition)
 {
-	struct buffer where = {0};
+	struct job_query query = {.needs = needs};
 	bool sparse;
 
 	if (!keys->count)
 		return true;
 	if (!are_sparse(keys, fetch, &sparse))
 		return false;
-	add_keys(&where, keys, sparse, condition);
-	const bool loaded = load_jobs(page, fetch, needs, &where, sparse ? NULL : keys, false);
+	add_keys(&query.where, keys, sparse, condition);
+	query.keys = sparse ? NULL : keys;
+	const bool loaded = load_jobs(page, fetch, &query);
 	if (!sparse && keys->count >= MIN_KEYS_FOR_RANGE &&
 	    page->jobs.count > keys->count * 3 / 4) {
 		page->dense_first = keys->items[0];
@@ -397,6 +434,17 @@ enum fetched page_finish(struct page *page, struct fetch *fetch)
 		choose_runs(page, fetch->selection);
 	}
 	return result;
+}
+
+void page_keep_keys(struct page *page, const struct numbers *keys)
+{
+	struct job *const jobs = page->jobs.items;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < page->jobs.count; i++)
+		if (numbers_contain(keys, jobs[i].key) && kept++ != i)
+			jobs[kept - 1] = jobs[i];
+	page->jobs.count = kept;
 }
 
 void page_clear(struct page *page)

@@ -5,19 +5,34 @@
  */
 #include "reader/database/repeated_ids.h"
 
+#include "reader/database/rows.h"
 #include "reader/database/sql.h"
 
 enum { BLOCK_SIZE = 1024, MIN_IDS_FOR_BLOCK = BLOCK_SIZE / 12 };
 
-static bool search(const struct fetch *fetch, struct buffer *condition, struct numbers *found)
+struct found {
+	struct numbers *few;
+	struct numbers *many;
+};
+
+static void read_count(void *context, const char *const *cells)
+{
+	const struct found *const found = context;
+
+	numbers_add(sql_number(cells[1]) > FEW_RUNS ? found->many : found->few,
+		    sql_number(cells[0]));
+}
+
+static bool search(const struct fetch *fetch, struct buffer *condition, struct found found)
 {
 	if (!condition->length)
 		return true;
 	buffer_printf(&fetch->db->sql,
-		      "SELECT id_job FROM %s WHERE %s GROUP BY id_job HAVING COUNT(*)>1",
+		      "SELECT id_job,COUNT(*) FROM %s WHERE %s GROUP BY id_job HAVING COUNT(*)>1",
 		      fetch->cluster->job_table, buffer_text(condition));
-	const bool searched = db_query(fetch->db, sql_read_number, found);
-	numbers_sort(found);
+	const bool searched = db_query(fetch->db, read_count, &found);
+	numbers_sort(found.few);
+	numbers_sort(found.many);
 	return searched;
 }
 
@@ -37,7 +52,8 @@ static void plan_search(struct repeated_ids *known_ids, const struct numbers *id
 			numbers_add(&new_blocks, block);
 		else
 			for (size_t i = first; i < end; i++)
-				numbers_add(single_ids, ids->items[i]);
+				if (!numbers_contain(&known_ids->many, ids->items[i]))
+					numbers_add(single_ids, ids->items[i]);
 	}
 	for (size_t i = 0; i < new_blocks.count; i++) {
 		const uintmax_t start = new_blocks.items[i] * BLOCK_SIZE;
@@ -48,8 +64,9 @@ static void plan_search(struct repeated_ids *known_ids, const struct numbers *id
 	numbers_free(&new_blocks);
 }
 
-bool repeated_ids_find(struct repeated_ids *known_ids, const struct fetch *fetch,
-		       const struct numbers *ids, struct numbers *repeated)
+/* Adds those of the sorted `ids` that have a few rows to `few`, sorted. */
+static bool find(struct repeated_ids *known_ids, const struct fetch *fetch,
+		 const struct numbers *ids, struct numbers *few)
 {
 	struct buffer blocks = {0};
 	struct buffer singles = {0};
@@ -59,19 +76,57 @@ bool repeated_ids_find(struct repeated_ids *known_ids, const struct fetch *fetch
 	if (single_ids.count)
 		sql_add_in(&singles, "id_job", &single_ids);
 	const bool searched =
-		search(fetch, &blocks, &known_ids->found) && search(fetch, &singles, repeated);
+		search(fetch, &blocks, (struct found){&known_ids->few, &known_ids->many}) &&
+		search(fetch, &singles, (struct found){few, &known_ids->many});
 	for (size_t i = 0; i < ids->count; i++)
-		if (numbers_contain(&known_ids->found, ids->items[i]))
-			numbers_add(repeated, ids->items[i]);
-	numbers_sort(repeated);
+		if (numbers_contain(&known_ids->few, ids->items[i]) &&
+		    !numbers_contain(&known_ids->many, ids->items[i]))
+			numbers_add(few, ids->items[i]);
+	numbers_sort(few);
 	buffer_free(&blocks);
 	buffer_free(&singles);
 	numbers_free(&single_ids);
 	return searched;
 }
 
+static void drop_ids(struct page *page, const struct numbers *ids)
+{
+	struct job *const rows = page->jobs.items;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < page->jobs.count; i++)
+		if (!numbers_contain(ids, rows[i].id) && kept++ != i)
+			rows[kept - 1] = rows[i];
+	page->jobs.count = kept;
+}
+
+bool repeated_ids_complete(struct repeated_ids *known_ids, const struct fetch *fetch,
+			   struct page *page)
+{
+	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
+	struct numbers ids = {0};
+	struct numbers few = {0};
+
+	for (size_t i = 0; i < page->jobs.count; i++)
+		numbers_add(&ids, page->jobs.items[i].id);
+	numbers_sort(&ids);
+	bool loaded = find(known_ids, fetch, &ids, &few);
+
+	drop_ids(page, &few);
+	loaded = loaded && page_load_ids(page, fetch, needs, &few, NULL);
+	for (size_t i = 0; loaded && i < known_ids->many.count; i++)
+		if (numbers_contain(&ids, known_ids->many.items[i]))
+			loaded = many_runs_add_neighbours(&known_ids->counts, fetch, page,
+							  (uint32_t)known_ids->many.items[i]);
+	numbers_free(&ids);
+	numbers_free(&few);
+	return loaded;
+}
+
 void repeated_ids_free(struct repeated_ids *known_ids)
 {
 	numbers_free(&known_ids->blocks);
-	numbers_free(&known_ids->found);
+	numbers_free(&known_ids->few);
+	numbers_free(&known_ids->many);
+	many_runs_free(&known_ids->counts);
 }

@@ -4,7 +4,8 @@
 
 enum { ENTRIES_AT_ONCE = 16384, NO_END_COLUMN = -1 };
 
-/* InnoDB ends every index with the primary key, which makes each entry unique. */
+/* InnoDB ends every index with the primary key, which makes each entry unique if nothing else does.
+ */
 static const struct index {
 	const char *name;
 	const char *columns[WALK_COLUMN_LIMIT + 1];
@@ -13,6 +14,8 @@ static const struct index {
 	[WALK_BY_END] = {"rollup2", {"time_end", "time_eligible", "job_db_inx"}, 0},
 	[WALK_BY_USER] = {"sacct_def2", {"id_user", "time_end", "time_eligible", "job_db_inx"}, 1},
 	[WALK_BY_ASSOCIATION] = {"association", {"id_assoc", "job_db_inx"}, NO_END_COLUMN},
+	/* Slurm leaves the name of this index to the server. */
+	[WALK_BY_ID] = {NULL, {"id_job", "time_submit"}, NO_END_COLUMN},
 	[WALK_BY_ARRAY] = {"array_job", {"id_array_job", "job_db_inx"}, NO_END_COLUMN},
 	[WALK_BY_HET_JOB] = {"het_job", {"het_job_id", "job_db_inx"}, NO_END_COLUMN},
 };
@@ -42,8 +45,11 @@ static void add_query(const struct walk *walk, const struct cluster *cluster, st
 {
 	buffer_add(sql, "SELECT ");
 	add_columns(walk, sql);
-	buffer_printf(sql, " FROM %s j FORCE INDEX(%s) WHERE ", cluster->job_table,
-		      indexes[walk->index].name);
+	buffer_add(sql, walk->index == WALK_BY_ID ? ",j.job_db_inx" : "");
+	buffer_printf(sql, " FROM %s j ", cluster->job_table);
+	if (indexes[walk->index].name)
+		buffer_printf(sql, "FORCE INDEX(%s) ", indexes[walk->index].name);
+	buffer_add(sql, "WHERE ");
 	buffer_add_bytes(sql, walk->range.bytes, walk->range.length);
 	if (walk->begun)
 		add_after_last(walk, sql);
@@ -63,10 +69,13 @@ static void read_entry(void *context, const char *const *cells)
 	struct reading *const reading = context;
 	struct walk *const walk = reading->walk;
 	const struct index *const index = &indexes[walk->index];
-	uint64_t key = 0;
+	size_t column = 0;
 
-	for (size_t i = 0; index->columns[i]; i++)
-		key = walk->last[i] = sql_number(cells[i]);
+	for (; index->columns[column]; column++)
+		walk->last[column] = sql_number(cells[column]);
+	const uint64_t key =
+		walk->index == WALK_BY_ID ? sql_number(cells[column]) : walk->last[column - 1];
+
 	walk->begun = true;
 	reading->entries++;
 	if (numbers_contain(&walk->unfinished, key))

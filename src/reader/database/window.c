@@ -260,45 +260,6 @@ static bool begin(struct window_plan *plan, const struct fetch *fetch)
 	return planned;
 }
 
-static void keep_jobs(struct page *page, bool (*wanted)(const struct job *, const struct numbers *),
-		      const struct numbers *numbers)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < page->jobs.count; i++)
-		if (wanted(&page->jobs.items[i], numbers) && kept++ != i)
-			page->jobs.items[kept - 1] = page->jobs.items[i];
-	page->jobs.count = kept;
-}
-
-static bool id_is_not_in(const struct job *job, const struct numbers *ids)
-{
-	return !numbers_contain(ids, job->id);
-}
-
-static bool key_is_in(const struct job *job, const struct numbers *keys)
-{
-	return numbers_contain(keys, job->key);
-}
-
-/* Replaces each row whose id repeats with all the rows of that id, wherever they lie. */
-static bool load_other_runs(struct window_plan *plan, const struct fetch *fetch, struct page *page)
-{
-	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
-	struct numbers ids = {0};
-	struct numbers repeated = {0};
-
-	for (size_t i = 0; i < page->jobs.count; i++)
-		numbers_add(&ids, page->jobs.items[i].id);
-	numbers_sort(&ids);
-	bool loaded = repeated_ids_find(&plan->repeated_ids, fetch, &ids, &repeated);
-	keep_jobs(page, id_is_not_in, &repeated);
-	loaded = loaded && page_load_ids(page, fetch, needs, &repeated);
-	numbers_free(&ids);
-	numbers_free(&repeated);
-	return loaded;
-}
-
 /* The keys for one page, after the first `skipped` of those that have not been fetched. */
 static struct numbers next_keys(const struct window_plan *plan, const struct fetch *fetch,
 				size_t skipped)
@@ -319,10 +280,11 @@ static enum fetched load_keys(struct window_plan *plan, struct fetch *fetch, str
 		return FETCH_FAILED;
 	plan->thin = plan->condition.length && page->jobs.count < keys_covered / THIN_ONE_IN;
 	/* The other runs of a job that was found near a moment were found with it. */
-	if (!fetch->selection->terms.enough && !load_other_runs(plan, fetch, page))
+	if (!fetch->selection->terms.enough &&
+	    !repeated_ids_complete(&plan->repeated_ids, fetch, page))
 		return FETCH_FAILED;
 	const enum fetched result = page_finish(page, fetch);
-	keep_jobs(page, key_is_in, keys);
+	page_keep_keys(page, keys);
 	plan->fetched += result == FETCH_DONE ? keys_covered : 0;
 	return result;
 }
