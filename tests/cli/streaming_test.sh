@@ -47,7 +47,10 @@ for shape in even:22.05 bursty:26.05; do
 	done
 	assert_equal "$shape: a state" "$(listed -a -s TO "${YEAR[@]}")" "$(stored "state = 6 and $IN_YEAR and $LAST_RUN")"
 	assert_equal "$shape: a rare state" "$(listed -a -s NF "${YEAR[@]}")" "$(stored "state = 7 and $IN_YEAR and $LAST_RUN")"
-	assert_equal "$shape: every run in it, with its figures" "$("$JEFF" -aDnP -s NF "${YEAR[@]}" | sort)" \
+	assert_equal "$shape: a rare state in a part of the year" "$(listed -a -s NF -S 2026-07-01 -E 2027-01-01)" \
+		"$(stored "state = 7 and time_end between 1782864000 and 1798761599 and $LAST_RUN")"
+	assert_equal "$shape: a state that only unfinished jobs have" "$(listed -a -s R -S 2026-01-01)" "$(stored "state = 1 and $LAST_RUN")"
+	assert_equal "$shape: every run in a rare state, with its figures" "$("$JEFF" -aDnP -s NF "${YEAR[@]}" | sort)" \
 		"$("$JEFF" -aDnP "${YEAR[@]}" | grep -F '|NODE_FAIL|' | sort)"
 	assert_equal "$shape: a user's rare state" "$(listed -u heavy -s NF "${YEAR[@]}")" "$(stored "state = 7 and id_user = 10000 and $IN_YEAR and $LAST_RUN")"
 	assert_equal "$shape: adjacent windows count a job once" \

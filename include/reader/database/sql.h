@@ -19,8 +19,6 @@ void sql_add_in(struct buffer *sql, const char *column, const struct numbers *va
 void sql_add_like(struct buffer *sql, const char *column, const struct words *globs,
 		  const char *around);
 
-/* Runs the query in `db->sql` just far enough to learn whether it has more than `count` rows. */
-bool sql_has_more_rows(struct db *db, size_t count, bool *more);
 /* A row reader that adds the first cell, unless it is NULL, to a struct numbers. */
 void sql_read_number(void *numbers, const char *const *cells);
 /* A cell as a number; 0 if it is NULL or negative. */

@@ -10,7 +10,8 @@ enum walk_index {
 	WALK_BY_ASSOCIATION,
 	WALK_BY_ID,
 	WALK_BY_ARRAY,
-	WALK_BY_HET_JOB
+	WALK_BY_HET_JOB,
+	WALK_BY_KEY
 };
 
 enum { WALK_COLUMN_LIMIT = 4 };
@@ -20,6 +21,8 @@ struct walk {
 	enum walk_index index;
 	/* A condition on the index's columns, for the alias j. */
 	struct buffer range;
+	/* In a scan of the table: what a row must meet for its key to be taken. */
+	struct buffer test;
 	/* The last entry read, once there is one. */
 	uint64_t last[WALK_COLUMN_LIMIT];
 	bool begun;
@@ -31,8 +34,10 @@ struct walk {
 /* Replaces `keys` with those of about the next `count` entries, sorted. */
 bool walk_read_keys(struct walk *walk, struct db *db, const struct cluster *cluster, size_t count,
 		    struct numbers *keys);
-bool walk_is_longer_than(const struct walk *walk, struct db *db, const struct cluster *cluster,
-			 size_t count, bool *longer);
+/* Moves past `count` entries without sending them. With fewer left, the walk is finished. */
+bool walk_skip(struct walk *walk, struct db *db, const struct cluster *cluster, size_t count);
+/* From here on the table itself is read, for the entries left whose rows meet `condition`. */
+void walk_become_scan(struct walk *walk, const char *condition);
 void walk_free(struct walk *walk);
 
 #endif

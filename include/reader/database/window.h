@@ -17,8 +17,10 @@ struct window_plan {
 	/* The walk's latest keys, and how many of them have been fetched. */
 	struct numbers keys;
 	size_t fetched;
-	/* Few of the last page's rows met the condition. */
+	/* Few of the last rows that were tried met the condition. */
 	bool thin;
+	/* The keys that are left are all of rows that meet it. */
+	bool sifted;
 };
 
 /* Fills the empty page, perhaps with nothing. */

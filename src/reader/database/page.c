@@ -169,13 +169,21 @@ static void add_range(struct buffer *sql, const char *alias, uint64_t first, uin
 		      (uintmax_t)first, (uintmax_t)last);
 }
 
+static void note_row(void *found, const char *const *cells)
+{
+	(void)cells;
+	*(bool *)found = true;
+}
+
 /* Whether the table has more than `rows` rows among the first `count` keys. */
 static bool span_exceeds(const struct numbers *keys, size_t count, size_t rows,
 			 const struct fetch *fetch, bool *exceeds)
 {
 	buffer_printf(&fetch->db->sql, "SELECT 1 FROM %s j ", fetch->cluster->job_table);
 	add_range(&fetch->db->sql, "j", keys->items[0], keys->items[count - 1]);
-	return sql_has_more_rows(fetch->db, rows, exceeds);
+	buffer_printf(&fetch->db->sql, " LIMIT 1 OFFSET %zu", rows);
+	*exceeds = false;
+	return db_query(fetch->db, note_row, exceeds);
 }
 
 /*

@@ -59,19 +59,6 @@ void sql_add_like(struct buffer *sql, const char *column, const struct words *gl
 	buffer_add(sql, globs->count ? ")" : "(FALSE)");
 }
 
-static void note_row(void *found, const char *const *cells)
-{
-	(void)cells;
-	*(bool *)found = true;
-}
-
-bool sql_has_more_rows(struct db *db, size_t count, bool *more)
-{
-	*more = false;
-	buffer_printf(&db->sql, " LIMIT 1 OFFSET %zu", count);
-	return db_query(db, note_row, more);
-}
-
 void sql_read_number(void *numbers, const char *const *cells)
 {
 	if (cells[0])

@@ -3,21 +3,28 @@
 #include "reader/database/sql.h"
 
 enum { ENTRIES_AT_ONCE = 16384, NO_END_COLUMN = -1 };
+/* A scan also stops at one row in so many whatever it holds, so that a limit keeps it short. */
+enum { MILESTONE_ONE_IN = 61, MILESTONES_AT_ONCE = 512 };
 
-/* InnoDB ends every index with the primary key, which makes each entry unique if nothing else does.
- */
+/* InnoDB ends every index with the primary key, which makes each entry unique. */
 static const struct index {
 	const char *name;
 	const char *columns[WALK_COLUMN_LIMIT + 1];
 	int end_column;
+	/* The key, if it is not the last of the columns. */
+	const char *key;
 } indexes[] = {
-	[WALK_BY_END] = {"rollup2", {"time_end", "time_eligible", "job_db_inx"}, 0},
-	[WALK_BY_USER] = {"sacct_def2", {"id_user", "time_end", "time_eligible", "job_db_inx"}, 1},
-	[WALK_BY_ASSOCIATION] = {"association", {"id_assoc", "job_db_inx"}, NO_END_COLUMN},
-	/* Slurm leaves the name of this index to the server. */
-	[WALK_BY_ID] = {NULL, {"id_job", "time_submit"}, NO_END_COLUMN},
-	[WALK_BY_ARRAY] = {"array_job", {"id_array_job", "job_db_inx"}, NO_END_COLUMN},
-	[WALK_BY_HET_JOB] = {"het_job", {"het_job_id", "job_db_inx"}, NO_END_COLUMN},
+	[WALK_BY_END] = {"rollup2", {"time_end", "time_eligible", "job_db_inx"}, 0, NULL},
+	[WALK_BY_USER] = {"sacct_def2",
+			  {"id_user", "time_end", "time_eligible", "job_db_inx"},
+			  1,
+			  NULL},
+	[WALK_BY_ASSOCIATION] = {"association", {"id_assoc", "job_db_inx"}, NO_END_COLUMN, NULL},
+	/* This index is unique as it is, and Slurm leaves its name to the server. */
+	[WALK_BY_ID] = {NULL, {"id_job", "time_submit"}, NO_END_COLUMN, "j.job_db_inx"},
+	[WALK_BY_ARRAY] = {"array_job", {"id_array_job", "job_db_inx"}, NO_END_COLUMN, NULL},
+	[WALK_BY_HET_JOB] = {"het_job", {"het_job_id", "job_db_inx"}, NO_END_COLUMN, NULL},
+	[WALK_BY_KEY] = {"PRIMARY", {"job_db_inx"}, NO_END_COLUMN, NULL},
 };
 
 static void add_columns(const struct walk *walk, struct buffer *sql)
@@ -45,7 +52,11 @@ static void add_query(const struct walk *walk, const struct cluster *cluster, st
 {
 	buffer_add(sql, "SELECT ");
 	add_columns(walk, sql);
-	buffer_add(sql, walk->index == WALK_BY_ID ? ",j.job_db_inx" : "");
+	if (walk->test.length)
+		buffer_printf(sql, ",IF(%.*s,j.job_db_inx,NULL)", (int)walk->test.length,
+			      walk->test.bytes);
+	else if (indexes[walk->index].key)
+		buffer_printf(sql, ",%s", indexes[walk->index].key);
 	buffer_printf(sql, " FROM %s j ", cluster->job_table);
 	if (indexes[walk->index].name)
 		buffer_printf(sql, "FORCE INDEX(%s) ", indexes[walk->index].name);
@@ -55,6 +66,17 @@ static void add_query(const struct walk *walk, const struct cluster *cluster, st
 		add_after_last(walk, sql);
 	buffer_add(sql, " ORDER BY ");
 	add_columns(walk, sql);
+}
+
+/* Returns how many cells that took. */
+static size_t note_place(struct walk *walk, const char *const *cells)
+{
+	size_t count = 0;
+
+	for (; indexes[walk->index].columns[count]; count++)
+		walk->last[count] = sql_number(cells[count]);
+	walk->begun = true;
+	return count;
 }
 
 struct reading {
@@ -69,16 +91,12 @@ static void read_entry(void *context, const char *const *cells)
 	struct reading *const reading = context;
 	struct walk *const walk = reading->walk;
 	const struct index *const index = &indexes[walk->index];
-	size_t column = 0;
+	const size_t columns = note_place(walk, cells);
+	const bool key_follows = index->key || walk->test.length;
+	const uint64_t key = key_follows ? sql_number(cells[columns]) : walk->last[columns - 1];
 
-	for (; index->columns[column]; column++)
-		walk->last[column] = sql_number(cells[column]);
-	const uint64_t key =
-		walk->index == WALK_BY_ID ? sql_number(cells[column]) : walk->last[column - 1];
-
-	walk->begun = true;
 	reading->entries++;
-	if (numbers_contain(&walk->unfinished, key))
+	if (!key || numbers_contain(&walk->unfinished, key))
 		return;
 	numbers_add(reading->keys, key);
 	if (index->end_column != NO_END_COLUMN && !walk->last[index->end_column])
@@ -88,7 +106,8 @@ static void read_entry(void *context, const char *const *cells)
 bool walk_read_keys(struct walk *walk, struct db *db, const struct cluster *cluster, size_t count,
 		    struct numbers *keys)
 {
-	const size_t at_once = count < ENTRIES_AT_ONCE ? count : ENTRIES_AT_ONCE;
+	const size_t most = walk->test.length ? MILESTONES_AT_ONCE : ENTRIES_AT_ONCE;
+	const size_t at_once = count < most ? count : most;
 	bool read = true;
 
 	for (keys->count = 0; read && !walk->finished && keys->count < count;) {
@@ -104,16 +123,41 @@ bool walk_read_keys(struct walk *walk, struct db *db, const struct cluster *clus
 	return read;
 }
 
-bool walk_is_longer_than(const struct walk *walk, struct db *db, const struct cluster *cluster,
-			 size_t count, bool *longer)
+static void read_place(void *context, const char *const *cells)
 {
+	struct walk *const walk = context;
+
+	note_place(walk, cells);
+	walk->finished = false;
+}
+
+bool walk_skip(struct walk *walk, struct db *db, const struct cluster *cluster, size_t count)
+{
+	if (walk->finished)
+		return true;
 	add_query(walk, cluster, &db->sql);
-	return sql_has_more_rows(db, count, longer);
+	buffer_printf(&db->sql, " LIMIT 1 OFFSET %zu", count - 1);
+	walk->finished = true;
+	return db_query(db, read_place, walk);
+}
+
+void walk_become_scan(struct walk *walk, const char *condition)
+{
+	buffer_printf(&walk->test, "%s AND %s", condition, buffer_text(&walk->range));
+	if (walk->begun)
+		add_after_last(walk, &walk->test);
+	walk->range.length = 0;
+	buffer_printf(&walk->range, "(j.job_db_inx%%%d=0 OR %s)", MILESTONE_ONE_IN,
+		      buffer_text(&walk->test));
+	walk->index = WALK_BY_KEY;
+	walk->last[0] = 0;
+	walk->begun = true;
 }
 
 void walk_free(struct walk *walk)
 {
 	buffer_free(&walk->range);
+	buffer_free(&walk->test);
 	numbers_free(&walk->unfinished);
 	*walk = (struct walk){0};
 }

@@ -1,17 +1,17 @@
 #include "reader/database/window.h"
 
-#include <stdlib.h>
-
 #include "reader/database/rows.h"
 #include "reader/database/sql.h"
 #include "reader/database/uids.h"
 
-/* The most index entries that choosing between two indexes will count. */
-enum { COUNT_LIMIT = 128000 };
+/* In choosing between two indexes: the most entries to count in each, and in one query. */
+enum { COUNT_LIMIT = 128000, COUNTED_AT_ONCE = 8 * PAGE_JOBS };
 /* Keys follow submit time, not end time, so it takes many, sorted, to make dense ranges. */
 enum { FIRST_KEYS = PAGE_JOBS, KEYS_AT_ONCE = 128 * PAGE_JOBS };
-/* Where under one row in so many meets the condition, keys are sifted until enough have passed. */
-enum { THIN_ONE_IN = 16, ENOUGH_SIFTED = PAGE_JOBS / 4 };
+/* Where under one row in so many meets the condition, keys are sifted before rows are fetched. */
+enum { THIN_ONE_IN = 16 };
+/* Walking and sifting cost half as much again for each row as a scan of the table does. */
+#define SHARE_FOR_SCAN (2.0 / 3)
 
 /* A search that need not find every job looks at this many for each one that it wants. */
 enum { EARLIER_FOR_EACH_WANTED = 5, LATER_FOR_EACH_WANTED = 1 };
@@ -143,23 +143,26 @@ static bool walk_by_user(struct walk *walk, const struct fetch *fetch)
 	return found;
 }
 
-/* Swaps the walks if `other` has fewer entries, counting up to a limit that grows in turn. */
+/* Swaps the walks if `other` has fewer entries. Copies of the two race to their ends. */
 static bool prefer_shorter(struct walk *walk, struct walk *other, const struct fetch *fetch)
 {
-	bool longer = true;
+	struct walk first = *walk;
+	struct walk second = *other;
 
-	for (size_t count = PAGE_JOBS; longer && count <= COUNT_LIMIT; count *= 4) {
-		bool other_longer = true;
-		if (!walk_is_longer_than(walk, fetch->db, fetch->cluster, count, &longer) ||
-		    (longer &&
-		     !walk_is_longer_than(other, fetch->db, fetch->cluster, count, &other_longer)))
+	for (size_t counted = 0; counted < COUNT_LIMIT && !first.finished && !second.finished;) {
+		const size_t count =
+			counted < COUNTED_AT_ONCE ? counted + PAGE_JOBS : COUNTED_AT_ONCE;
+
+		if (!walk_skip(&first, fetch->db, fetch->cluster, count) ||
+		    (!first.finished && !walk_skip(&second, fetch->db, fetch->cluster, count)))
 			return false;
-		if (!other_longer) {
-			const struct walk longer_walk = *walk;
-			*walk = *other;
-			*other = longer_walk;
-			break;
-		}
+		counted += count;
+	}
+	if (second.finished) {
+		const struct walk longer = *walk;
+
+		*walk = *other;
+		*other = longer;
 	}
 	return true;
 }
@@ -260,100 +263,102 @@ static bool begin(struct window_plan *plan, const struct fetch *fetch)
 	return planned;
 }
 
-/* The keys for one page, after the first `skipped` of those that have not been fetched. */
-static struct numbers next_keys(const struct window_plan *plan, const struct fetch *fetch,
-				size_t skipped)
+/* As many of the keys from `first` on as `most` allows. */
+static struct numbers some_keys(const struct window_plan *plan, size_t first, size_t most)
 {
-	const size_t left = plan->keys.count - plan->fetched - skipped;
+	const size_t left = plan->keys.count - first;
 
-	return (struct numbers){.items = plan->keys.items + plan->fetched + skipped,
-				.count = left < fetch->page_size ? left : fetch->page_size};
+	return (struct numbers){.items = plan->keys.items + first,
+				.count = left < most ? left : most};
 }
 
 /* A job with several rows is delivered only by the page whose keys include its last row. */
-static enum fetched load_keys(struct window_plan *plan, struct fetch *fetch, struct page *page,
-			      const struct numbers *keys, size_t keys_covered)
+static bool load_page(struct window_plan *plan, struct fetch *fetch, struct page *page)
 {
 	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
+	const struct numbers keys = some_keys(plan, plan->fetched, fetch->page_size);
 
-	if (!page_load_keys(page, fetch, needs, keys, buffer_text(&plan->condition)))
-		return FETCH_FAILED;
-	plan->thin = plan->condition.length && page->jobs.count < keys_covered / THIN_ONE_IN;
+	if (!page_load_keys(page, fetch, needs, &keys, buffer_text(&plan->condition)))
+		return false;
+	if (!plan->sifted)
+		plan->thin = plan->condition.length && page->jobs.count < keys.count / THIN_ONE_IN;
 	/* The other runs of a job that was found near a moment were found with it. */
 	if (!fetch->selection->terms.enough &&
 	    !repeated_ids_complete(&plan->repeated_ids, fetch, page))
-		return FETCH_FAILED;
+		return false;
 	const enum fetched result = page_finish(page, fetch);
-	page_keep_keys(page, keys);
-	plan->fetched += result == FETCH_DONE ? keys_covered : 0;
-	return result;
+
+	page_keep_keys(page, &keys);
+	plan->fetched += result == FETCH_DONE ? keys.count : 0;
+	return result != FETCH_FAILED;
 }
 
-/* The order that a page for each stretch of keys would give. `starts` has their first keys. */
-static int compare_sifted(const void *left, const void *right, void *starts)
+/* Makes a few full pages of many that would be nearly empty. */
+static bool sift_keys(struct window_plan *plan, const struct fetch *fetch)
 {
-	const struct numbers *const bounds = starts;
-	const struct job *const a = left;
-	const struct job *const b = right;
-
-	for (size_t i = 0; i < bounds->count; i++)
-		if ((a->key < bounds->items[i]) != (b->key < bounds->items[i]))
-			return COMPARE(a->key, b->key);
-	return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a->submit, b->submit);
-}
-
-/* Makes one page of many that would be nearly empty, and reads no more than keys to find it. */
-static enum fetched load_sifted(struct window_plan *plan, struct fetch *fetch, struct page *page)
-{
-	struct numbers starts = {0};
 	struct numbers passed = {0};
-	size_t sifted = 0;
 	bool read = true;
 
-	while (read && passed.count < ENOUGH_SIFTED && plan->fetched + sifted < plan->keys.count) {
-		const struct numbers keys = next_keys(plan, fetch, sifted);
-		numbers_add(&starts, keys.items[0]);
-		read = page_sift_keys(fetch, &keys, buffer_text(&plan->condition), &passed);
-		sifted += keys.count;
-	}
-	const enum fetched result =
-		read ? load_keys(plan, fetch, page, &passed, sifted) : FETCH_FAILED;
+	for (size_t first = plan->fetched; read && first < plan->keys.count; first += PAGE_JOBS) {
+		const struct numbers keys = some_keys(plan, first, PAGE_JOBS);
 
-	if (page->jobs.count)
-		qsort_r(page->jobs.items, page->jobs.count, sizeof *page->jobs.items,
-			compare_sifted, &starts);
-	/* Taken one at a time, the same stretches may not have too many steps. */
-	if (result == FETCH_TOO_MANY_STEPS) {
-		plan->thin = false;
-		fetch->page_size = PAGE_JOBS;
+		read = page_sift_keys(fetch, &keys, buffer_text(&plan->condition), &passed);
 	}
-	numbers_free(&starts);
-	numbers_free(&passed);
-	return result;
+	plan->thin = passed.count < (plan->keys.count - plan->fetched) / THIN_ONE_IN;
+	plan->sifted = true;
+	numbers_free(&plan->keys);
+	plan->keys = passed;
+	plan->fetched = 0;
+	return read;
 }
 
-static enum fetched load_page(struct window_plan *plan, struct fetch *fetch, struct page *page)
+static void read_span(void *context, const char *const *cells)
 {
-	const struct numbers keys = next_keys(plan, fetch, 0);
+	amount *const span = context;
 
-	if (plan->thin && fetch->page_size == PAGE_JOBS)
-		return load_sifted(plan, fetch, page);
-	return load_keys(plan, fetch, page, &keys, keys.count);
+	span[0] = (amount)sql_number(cells[0]);
+	span[1] = (amount)sql_number(cells[1]);
+}
+
+/* The share of the table's time that the window has left stands for its share of the rows. */
+static bool consider_scan(struct window_plan *plan, const struct fetch *fetch)
+{
+	const struct selection_terms *const terms = &fetch->selection->terms;
+	amount stored[2] = {0};
+
+	if (!plan->thin || plan->walk.index != WALK_BY_END || plan->walk.finished)
+		return true;
+	buffer_printf(&fetch->db->sql,
+		      "SELECT MIN(time_end),MAX(time_end) FROM %s WHERE time_end>0",
+		      fetch->cluster->job_table);
+	if (!db_query(fetch->db, read_span, stored))
+		return false;
+	const amount from = larger(larger(terms->since, (amount)plan->walk.last[0]), stored[0]);
+
+	if (smaller(terms->until, stored[1]) - from > (stored[1] - stored[0]) * SHARE_FOR_SCAN)
+		walk_become_scan(&plan->walk, buffer_text(&plan->condition));
+	return true;
+}
+
+static bool read_keys(struct window_plan *plan, const struct fetch *fetch)
+{
+	const size_t wanted = plan->walk.begun ? KEYS_AT_ONCE : FIRST_KEYS;
+
+	if (!consider_scan(plan, fetch))
+		return false;
+	plan->fetched = 0;
+	plan->sifted = plan->walk.index == WALK_BY_KEY;
+	return walk_read_keys(&plan->walk, fetch->db, fetch->cluster, wanted, &plan->keys);
 }
 
 bool window_next_page(struct window_plan *plan, struct fetch *fetch, struct page *page)
 {
-	const size_t keys_wanted = plan->begun ? KEYS_AT_ONCE : FIRST_KEYS;
-
-	if (!plan->begun && !begin(plan, fetch))
+	if ((!plan->begun && !begin(plan, fetch)) ||
+	    (plan->fetched == plan->keys.count && !read_keys(plan, fetch)) ||
+	    (plan->thin && !plan->sifted && !sift_keys(plan, fetch)))
 		return false;
-	if (plan->fetched == plan->keys.count) {
-		plan->fetched = 0;
-		if (!walk_read_keys(&plan->walk, fetch->db, fetch->cluster, keys_wanted,
-				    &plan->keys))
-			return false;
-	}
-	const bool loaded = !plan->keys.count || load_page(plan, fetch, page) != FETCH_FAILED;
+	const bool loaded = !plan->keys.count || load_page(plan, fetch, page);
+
 	plan->finished = plan->walk.finished && plan->fetched == plan->keys.count;
 	return loaded;
 }
