@@ -30,17 +30,25 @@ static inline bool scan_char(const char **cursor, char byte)
 	return true;
 }
 
-/* Decimal digits; fails on overflow. */
+/* For scan_u64(). The numbers of 20 digits that fit start with 1, and any such that wraps has
+ * fewer. */
+static inline bool digits_overflow(const char *first, const char *end, uint64_t wrapped)
+{
+	while (end - first >= 20 && *first == '0')
+		first++;
+	return end - first > 20 ||
+	       (end - first == 20 && (*first != '1' || wrapped < UINT64_C(10000000000000000000)));
+}
+
+/* Decimal digits; fails on overflow. A listing spends more time here than anywhere else. */
 static inline bool scan_u64(const char **cursor, uint64_t *number)
 {
 	const char *at = *cursor;
 	uint64_t value = 0;
 
-	for (; is_digit(*at); at++)
-		if (__builtin_mul_overflow(value, 10U, &value) ||
-		    __builtin_add_overflow(value, (unsigned)(*at - '0'), &value))
-			return false;
-	if (at == *cursor)
+	for (uint64_t digit; (digit = (uint64_t)(unsigned char)*at - '0') <= 9; at++)
+		value = value * 10 + digit;
+	if (at == *cursor || digits_overflow(*cursor, at, value))
 		return false;
 	*cursor = at;
 	*number = value;

@@ -36,18 +36,30 @@ void buffer_add_item(struct buffer *buffer, const char *separator, const char *t
 	buffer_add(buffer, text);
 }
 
-void buffer_add_padded_number(struct buffer *buffer, uint64_t number, size_t digits)
+static inline size_t count_digits(uint64_t number)
 {
 	size_t length = 1;
 
 	for (uint64_t power = 10; length < 20 && number >= power; power *= 10)
 		length++;
-	if (length < digits)
-		length = digits;
-	char *const text = buffer_reserve(buffer, length);
-	buffer->length += length;
+	return length;
+}
+
+/* Writes the number's last `length` digits, and returns the number that the others make. */
+static inline uint64_t write_digits(char *text, size_t length, uint64_t number)
+{
 	for (; length--; number /= 10)
 		text[length] = (char)('0' + number % 10);
+	return number;
+}
+
+void buffer_add_padded_number(struct buffer *buffer, uint64_t number, size_t digits)
+{
+	const size_t own = count_digits(number);
+	const size_t length = own < digits ? digits : own;
+
+	write_digits(buffer_reserve(buffer, length), length, number);
+	buffer->length += length;
 }
 
 void buffer_add_number(struct buffer *buffer, uint64_t number)
@@ -57,26 +69,26 @@ void buffer_add_number(struct buffer *buffer, uint64_t number)
 
 void buffer_add_decimal(struct buffer *buffer, double number, unsigned decimals)
 {
-	static const uint64_t scales[] = {1, 10, 100, 1000, 10000};
-	const uint64_t scale = scales[decimals];
-	const double scaled = number * (double)scale;
-	const uint64_t below = scaled >= 0 && scaled < 0x1p43 ? (uint64_t)scaled : 0;
+	static const double scales[] = {1, 10, 100, 1000, 10000};
+	const double scaled = number * scales[decimals];
+	const bool in_range = scaled >= 0 && scaled < 0x1p52;
+	const int64_t below = in_range ? (int64_t)scaled : 0;
 	const double fraction = scaled - (double)below;
 
-	const bool far_from_tie =
-		(fraction >= 0 && fraction < 0.49) || (fraction > 0.51 && fraction < 1);
-
-	/* Near a tie, only printf's exact arithmetic gives the digit that seff prints. */
-	if (!far_from_tie) {
+	/* Scaling may round a number to a tie, though never across one. There only printf's exact
+	 * arithmetic gives the digit that seff prints. */
+	if (!in_range || fraction == 0.5) {
 		buffer_printf(buffer, "%.*f", (int)decimals, number);
 		return;
 	}
-	const uint64_t rounded = below + (fraction > 0.5);
-	buffer_add_number(buffer, rounded / scale);
-	if (decimals) {
-		buffer_add_char(buffer, '.');
-		buffer_add_padded_number(buffer, rounded % scale, decimals);
-	}
+	const uint64_t rounded = (uint64_t)below + (fraction > 0.5);
+	const size_t digits = count_digits(rounded);
+	const size_t whole = digits > decimals ? digits - decimals : 1;
+	char *const text = buffer_reserve(buffer, whole + 1 + decimals);
+
+	write_digits(text, whole, write_digits(text + whole + 1, decimals, rounded));
+	text[whole] = '.';
+	buffer->length += whole + (decimals ? 1 + decimals : 0);
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)

@@ -4,12 +4,6 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "base/amount.h"
-
-static int compare_numbers(const void *a, const void *b)
-{
-	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
 
 void numbers_add(struct numbers *numbers, uint64_t number)
 {
@@ -72,10 +66,14 @@ void numbers_merge(struct numbers *numbers, const struct numbers *more)
 		numbers_sort(numbers);
 }
 
+/* Unlike bsearch(), this has no branch for the processor to guess wrong at each halving. */
 bool numbers_contain(const struct numbers *numbers, uint64_t number)
 {
-	return numbers->count &&
-	       bsearch(&number, numbers->items, numbers->count, sizeof number, compare_numbers);
+	const uint64_t *first = numbers->items;
+
+	for (size_t count = numbers->count; count > 1; count -= count / 2)
+		first += first[count / 2] <= number ? count / 2 : 0;
+	return numbers->count && *first == number;
 }
 
 void numbers_free(struct numbers *numbers)

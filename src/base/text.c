@@ -40,47 +40,64 @@ static struct character decode(const char *text)
 	return next;
 }
 
+static inline bool is_printable_ascii(char byte)
+{
+	return byte >= ' ' && byte < 0x7f;
+}
+
 static inline struct character next_character(const char *text)
 {
 	const unsigned char byte = (unsigned char)*text;
 
 	if (byte >= 0x80)
 		return decode(text);
-	return (struct character){1, byte, true, byte >= ' ' && byte != 0x7f ? 1 : -1};
+	return (struct character){1, byte, true, is_printable_ascii(*text) ? 1 : -1};
 }
 
-/* Escapes what is unsafe to print and the bytes in `also`, but never those in `except`. */
-static void add_escaped(struct buffer *out, const char *text, const char *also, const char *except)
-{
-	const char *plain = text;
-	const char *special = text + strcspn(text, also);
+/* Bytes with a meaning of their own in some format. Either may be 0, for none. */
+struct marks {
+	char first;
+	char second;
+};
 
-	while (*text) {
+#define NO_MARKS ((struct marks){0, 0})
+
+/* Adds the text as far as it has only printable ASCII and neither mark, and returns the rest. */
+static inline const char *add_plain_part(struct buffer *out, const char *text, struct marks marks)
+{
+	const char *at = text;
+
+	while (is_printable_ascii(*at) && *at != marks.first && *at != marks.second)
+		at++;
+	buffer_add_bytes(out, text, (size_t)(at - text));
+	return at;
+}
+
+/* Escapes the marks in `also`, and all that is unsafe to print but the byte `except`. */
+static void add_escaped(struct buffer *out, const char *text, struct marks also, char except)
+{
+	while (*(text = add_plain_part(out, text, also))) {
 		const struct character next = next_character(text);
-		if (special < text)
-			special = text + strcspn(text, also);
-		if (text == special || (next.width < 0 && !strchr(except, *text))) {
-			buffer_add_bytes(out, plain, (size_t)(text - plain));
+
+		if (*text == also.first || *text == also.second ||
+		    (next.width < 0 && *text != except))
 			for (size_t i = 0; i < next.length; i++)
 				buffer_printf(out, "\\x%02x", (unsigned char)text[i]);
-			plain = text + next.length;
-		}
+		else
+			buffer_add_bytes(out, text, next.length);
 		text += next.length;
 	}
-	buffer_add_bytes(out, plain, (size_t)(text - plain));
 }
 
 void text_add_visible(struct buffer *out, const char *text)
 {
-	add_escaped(out, text, "", "");
+	add_escaped(out, text, NO_MARKS, 0);
 }
 
 void text_add_parsable(struct buffer *out, const char *text, const char *delimiter)
 {
 	/* Without its first byte, no delimiter can form, even across the end of the value. */
-	const char also[] = {'\\', *delimiter, '\0'};
-
-	add_escaped(out, text, also, "");
+	add_escaped(out, text, (struct marks){'\\', *delimiter}, 0);
 }
 
 void text_add_csv(struct buffer *out, const char *text)
@@ -94,7 +111,7 @@ void text_add_csv(struct buffer *out, const char *text)
 	if (first && strchr("=+-@\t\r", first))
 		buffer_add_char(out, '\'');
 	const size_t start = out->length;
-	add_escaped(out, text, "", "\n");
+	add_escaped(out, text, NO_MARKS, '\n');
 	if (!quoted)
 		return;
 	char *const visible = alloc_text(buffer_text(out) + start);
@@ -108,7 +125,7 @@ void text_add_csv(struct buffer *out, const char *text)
 void text_add_json(struct buffer *out, const char *text)
 {
 	buffer_add_char(out, '"');
-	while (*text) {
+	while (*(text = add_plain_part(out, text, (struct marks){'"', '\\'}))) {
 		const struct character next = next_character(text);
 		if (*text == '"' || *text == '\\')
 			buffer_add_char(out, '\\');
@@ -116,8 +133,6 @@ void text_add_json(struct buffer *out, const char *text)
 			buffer_add(out, "\\ufffd");
 		else if (next.width < 0 && next.code <= 0xffff)
 			buffer_printf(out, "\\u%04x", (unsigned)next.code);
-		else if (next.length == 1)
-			buffer_add_char(out, *text);
 		else
 			buffer_add_bytes(out, text, next.length);
 		text += next.length;
@@ -141,7 +156,7 @@ void text_add_markdown_prose(struct buffer *out, const char *text)
 void text_add_markdown_code(struct buffer *out, const char *text)
 {
 	buffer_add_char(out, '`');
-	add_escaped(out, *text ? text : " ", "`|", "");
+	add_escaped(out, *text ? text : " ", (struct marks){'`', '|'}, 0);
 	buffer_add_char(out, '`');
 }
 
@@ -181,8 +196,11 @@ bool text_is_web_address(const char *text)
 /* Walks over at most `*cells`, leaves there how many it took, and returns the bytes. */
 static size_t measure(const char *text, size_t *cells)
 {
-	const char *at = text;
 	size_t used = 0;
+
+	while (used < *cells && is_printable_ascii(text[used]))
+		used++;
+	const char *at = text + used;
 
 	while (*at) {
 		const struct character next = next_character(at);

@@ -26,7 +26,7 @@ static void decimals_are_those_of_printf(void **state)
 		check_decimal(*edge);
 	random_seed(2);
 	for (int i = 0; i < 10000; i++) {
-		check_decimal(random_fraction() * (double)(UINT64_C(1) << random_below(50)));
+		check_decimal(random_fraction() * (double)(UINT64_C(1) << random_below(56)));
 		check_decimal((double)random_below(100000) / 2000);
 	}
 }

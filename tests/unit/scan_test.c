@@ -1,5 +1,8 @@
 #include "support.h"
 
+#include <errno.h>
+#include <stdlib.h>
+
 #include "base/scan.h"
 
 static void numbers_that_overflow_leave_the_cursor(void **state)
@@ -16,6 +19,25 @@ static void numbers_that_overflow_leave_the_cursor(void **state)
 	assert_true(scan_u64(&cursor, &wide) && wide == UINT64_MAX && *cursor == 'x');
 	assert_true(parse_u32("04294967295", &narrow) && narrow == UINT32_MAX);
 	assert_false(parse_u32("4294967296", &narrow) || parse_u32("1 ", &narrow));
+}
+
+static void long_numbers_are_those_of_strtoull(void **state)
+{
+	(void)state;
+	random_seed(5);
+	for (int i = 0; i < 20000; i++) {
+		const size_t length = 18 + random_below(6);
+		char text[32] = "";
+		const char *cursor = text;
+		uint64_t number = 0;
+
+		for (size_t place = 0; place < length; place++)
+			text[place] = (char)('0' + random_below(place + 19 < length ? 3 : 10));
+		errno = 0;
+		const uint64_t expected = strtoull(text, NULL, 10);
+		assert_int_equal(scan_u64(&cursor, &number), errno == 0);
+		assert_int_equal(number, errno ? 0 : expected);
+	}
 }
 
 static void decimals_are_digits_only(void **state)
@@ -57,6 +79,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(numbers_that_overflow_leave_the_cursor),
+		cmocka_unit_test(long_numbers_are_those_of_strtoull),
 		cmocka_unit_test(decimals_are_digits_only),
 		cmocka_unit_test(case_and_blanks_are_those_of_ascii),
 	};
