@@ -58,15 +58,32 @@ static inline bool scan_u64(const char **cursor, uint64_t *number)
 bool scan_u32(const char **cursor, uint32_t *number);
 /* Digits with an optional fraction after a point or a decimal comma. */
 bool scan_decimal(const char **cursor, amount *number);
-/* `word`, in any case. */
-bool scan_word(const char **cursor, const char *word);
+
+/* `word`, in any case. Most calls fail at the first byte, before any other function could start. */
+static inline bool scan_word(const char **cursor, const char *word)
+{
+	const char *at = *cursor;
+
+	for (; *word; at++, word++)
+		if (*at != *word && (!is_letter(*at) || (*at ^ *word) != 0x20))
+			return false;
+	*cursor = at;
+	return true;
+}
+
 void scan_blanks(const char **cursor);
 
 /* These take the whole of `text` or nothing. */
 bool parse_u32(const char *text, uint32_t *number);
 bool parse_decimal(const char *text, amount *number);
 
-bool starts_with(const char *text, const char *prefix);
+static inline bool starts_with(const char *text, const char *prefix)
+{
+	while (*prefix && *text == *prefix)
+		text++, prefix++;
+	return !*prefix;
+}
+
 /* Cuts blanks off the end, and returns the text after those at the start. */
 char *trim(char *text);
 void make_lower_case(char *text);

@@ -1,7 +1,6 @@
 #include "base/scan.h"
 
 #include <string.h>
-#include <strings.h>
 
 bool scan_u32(const char **cursor, uint32_t *number)
 {
@@ -37,16 +36,6 @@ bool scan_decimal(const char **cursor, amount *number)
 	return true;
 }
 
-bool scan_word(const char **cursor, const char *word)
-{
-	const size_t length = strlen(word);
-
-	if (strncasecmp(*cursor, word, length) != 0)
-		return false;
-	*cursor += length;
-	return true;
-}
-
 void scan_blanks(const char **cursor)
 {
 	while (is_blank(**cursor))
@@ -71,11 +60,6 @@ bool parse_decimal(const char *text, amount *number)
 		return false;
 	*number = value;
 	return true;
-}
-
-bool starts_with(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 char *trim(char *text)

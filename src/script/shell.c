@@ -16,7 +16,7 @@ struct statement {
 	const char *document_end;
 };
 
-static bool is_word(const char *at, const char *word)
+static inline bool is_word(const char *at, const char *word)
 {
 	return *at == *word && starts_with(at, word) && strchr(" \t\r\n;", at[strlen(word)]);
 }
@@ -42,9 +42,19 @@ static bool only_prints(const struct statement *statement)
 	return !statement->runs_strings && (is_word(at, "echo") || is_word(at, "printf"));
 }
 
-/* Past the string, comment or escaped character that starts here; else past one byte. */
+static bool means_nothing_to_shell(char byte)
+{
+	return is_letter(byte) || is_digit(byte) || byte == '-' || byte == '.' || byte == '_';
+}
+
+/* Past the string, comment, escaped character or name that starts here; else past one byte. */
 static const char *skip_piece(const char *at, const char *start)
 {
+	if (means_nothing_to_shell(*at)) {
+		while (means_nothing_to_shell(*at))
+			at++;
+		return at;
+	}
 	if (*at == '#' && (at == start || is_blank(at[-1]) || at[-1] == '\n'))
 		return at + strcspn(at, "\n");
 	if (*at != '"' && *at != '\'')
@@ -54,6 +64,11 @@ static const char *skip_piece(const char *at, const char *start)
 	while (*end && *end != *at)
 		end += *at == '"' && *end == '\\' && end[1] ? 2 : 1;
 	return *end ? end + 1 : at + 1;
+}
+
+static bool may_come_before_name(char byte)
+{
+	return byte == ' ' || byte == '\t' || byte == '/' || byte == '|' || byte == '(';
 }
 
 static struct statement read_statement(const char *start)
@@ -66,7 +81,7 @@ static struct statement read_statement(const char *start)
 		    (*at == '&' && (at == start || !strchr("<>|", at[-1])) && at[1] != '>'))
 			break;
 		statement.piped |= *at == '|';
-		if (at == start || strchr(" \t/|(", at[-1]))
+		if (at == start || may_come_before_name(at[-1]))
 			statement.runs_strings |= runs_strings(at);
 		if (starts_with(at, "<<") && at[2] != '<' && (at == start || at[-1] != '<'))
 			statement.document_end = at + 2 + strspn(at + 2, "- \t'\"\\");
