@@ -56,6 +56,8 @@ extern const struct submission submission_blank;
 
 /* Each adds to what `submission` already holds. The line may be null. */
 void submission_read_line(struct submission *submission, const char *submit_line);
+/* The same without the commands of --wrap, which cost far more to read. */
+void submission_read_options(struct submission *submission, const char *submit_line);
 void submission_read_script(struct submission *submission, const char *script);
 /* Adds what the submit lines of the job's steps ask for, where its commands do not show srun. */
 void submission_read_steps(struct submission *submission, const struct job *job);

@@ -58,32 +58,40 @@ static amount array_throttle(const struct sbatch_option *option)
 	return at && scan_char(&at, '%') && scan_u32(&at, &most) && most ? most : UNLIMITED;
 }
 
+static amount *figure_for(struct submission *submission, enum sbatch_key key)
+{
+	return key == SBATCH_TASKS	      ? &submission->tasks
+	       : key == SBATCH_TASKS_PER_NODE ? &submission->tasks_per_node
+	       : key == SBATCH_CPUS_PER_TASK  ? &submission->cpus_per_task
+	       : key == SBATCH_TIME	      ? &submission->time
+	       : key == SBATCH_LEAST_TIME     ? &submission->least_time
+	       : key == SBATCH_SAMPLING	      ? &submission->sampling_seconds
+	       : key == SBATCH_SIGNAL	      ? &submission->warning_seconds
+					      : NULL;
+}
+
+static struct sbatch_option *text_for(struct submission *submission, enum sbatch_key key)
+{
+	return key == SBATCH_JOB_NAME	   ? &submission->job_name
+	       : key == SBATCH_PARTITION   ? &submission->partition
+	       : key == SBATCH_CONSTRAINT  ? &submission->constraint
+	       : key == SBATCH_NODE_LIST   ? &submission->node_list
+	       : key == SBATCH_EXCLUDE	   ? &submission->excluded
+	       : key == SBATCH_RESERVATION ? &submission->reservation
+	       : key == SBATCH_DEADLINE	   ? &submission->deadline
+					   : NULL;
+}
+
 static void take_option(struct submission *submission, const struct sbatch_option *option,
 			uint32_t line)
 {
-	amount *const fields[SBATCH_KEY_COUNT] = {
-		[SBATCH_TASKS] = &submission->tasks,
-		[SBATCH_TASKS_PER_NODE] = &submission->tasks_per_node,
-		[SBATCH_CPUS_PER_TASK] = &submission->cpus_per_task,
-		[SBATCH_TIME] = &submission->time,
-		[SBATCH_LEAST_TIME] = &submission->least_time,
-		[SBATCH_SAMPLING] = &submission->sampling_seconds,
-		[SBATCH_SIGNAL] = &submission->warning_seconds,
-	};
-	struct sbatch_option *const texts[SBATCH_KEY_COUNT] = {
-		[SBATCH_JOB_NAME] = &submission->job_name,
-		[SBATCH_PARTITION] = &submission->partition,
-		[SBATCH_CONSTRAINT] = &submission->constraint,
-		[SBATCH_NODE_LIST] = &submission->node_list,
-		[SBATCH_EXCLUDE] = &submission->excluded,
-		[SBATCH_RESERVATION] = &submission->reservation,
-		[SBATCH_DEADLINE] = &submission->deadline,
-	};
+	amount *const figure = figure_for(submission, option->key);
+	struct sbatch_option *const text = text_for(submission, option->key);
 
-	if (fields[option->key])
-		*fields[option->key] = sbatch_option_value(option);
-	if (texts[option->key])
-		*texts[option->key] = *option;
+	if (figure)
+		*figure = sbatch_option_value(option);
+	if (text)
+		*text = *option;
 	if ((option->key == SBATCH_GPUS && value_holds(option, ":")) ||
 	    (option->key == SBATCH_RESOURCES && value_holds(option, "gpu")))
 		submission->gpus = *option;
@@ -145,7 +153,7 @@ static bool is_run_by(const char *submit_line, const char *program)
 }
 
 /* Slurm stores the words unquoted, so nothing can be told apart after --wrap. */
-void submission_read_line(struct submission *submission, const char *submit_line)
+void submission_read_options(struct submission *submission, const char *submit_line)
 {
 	struct sbatch_option option = {0};
 
@@ -162,7 +170,6 @@ void submission_read_line(struct submission *submission, const char *submit_line
 		if (option.key == SBATCH_WRAP) {
 			submission->wrapped_command = option.value;
 			submission->scriptless = whole && !strstr(option.value, " --mem-per");
-			read_commands(&submission->commands, option.value, 0);
 			return;
 		}
 		take_option(submission, &option, 0);
@@ -170,6 +177,13 @@ void submission_read_line(struct submission *submission, const char *submit_line
 	scan_blanks(&at);
 	if (submission->by_sbatch && *at && *at != ':')
 		submission->script_words = at;
+}
+
+void submission_read_line(struct submission *submission, const char *submit_line)
+{
+	submission_read_options(submission, submit_line);
+	if (submission->wrapped_command)
+		read_commands(&submission->commands, submission->wrapped_command, 0);
 }
 
 static void read_directive(struct submission *submission, const char *options, uint32_t line)

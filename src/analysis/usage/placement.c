@@ -68,7 +68,7 @@ static bool asked_for_even_nodes(const struct job *job, amount nodes)
 {
 	struct submission line = submission_blank;
 
-	submission_read_line(&line, job->submit_line);
+	submission_read_options(&line, job->submit_line);
 	return line.tasks_per_node > 0 && !differ(line.tasks, line.tasks_per_node * nodes);
 }
 
