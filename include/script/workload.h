@@ -14,8 +14,24 @@ bool workload_add_name(struct buffer *out, const struct job *job);
 /* The path of the script in its submit line, made absolute if the job's directory is known. False
  * if there is none. */
 bool workload_add_script(struct buffer *out, const struct job *job);
+
+/* What tells a job's workload, worked out once for many comparisons. It borrows the job. */
+struct workload_identity {
+	const struct job *job;
+	struct buffer name;
+	struct buffer directory;
+	struct buffer script;
+	/* Without a name that says what it ran, a job is not even of its own workload. */
+	bool has_name;
+	bool has_directory;
+	bool has_script;
+};
+
+void workload_identify(struct workload_identity *workload, const struct job *job);
 /* Same cluster, owner and name; and the same script or directory, where Slurm tells those. */
-bool same_workload(const struct job *a, const struct job *b);
+bool same_workload(const struct workload_identity *a, const struct workload_identity *b);
+void workload_identity_free(struct workload_identity *workload);
+
 /* For finding a job's workload among many: its directory and its script, each empty if untold.
  * Jobs of one cluster, owner and name that have either in common are of the same workload. */
 enum { WORKLOAD_PLACE_COUNT = 2 };
@@ -29,9 +45,12 @@ struct workload_set {
 	uint32_t family;
 	size_t jobs;
 	bool mixed;
-	/* Until it is mixed: its arrays, sorted, and the sum of task_mark() over its tasks. */
+	/* Until it is mixed: its arrays, with some repeats, and the sum of task_mark() over its
+	 * tasks. */
 	struct numbers arrays;
 	uint64_t task_marks;
+	/* How many arrays there were when repeats were last dropped. */
+	size_t distinct_arrays;
 };
 
 /* A hash of one run of a task. Two sets of runs are the same if their sums are. */

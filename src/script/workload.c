@@ -6,6 +6,8 @@
 #include "base/words.h"
 #include "script/submission.h"
 
+enum { REPEATED_ARRAYS = 64 };
+
 /* What Slurm calls a job that has no script of its own and was given no name. */
 static bool is_default_name(const char *name)
 {
@@ -24,7 +26,7 @@ static struct submission submission_of(const struct job *job)
 {
 	struct submission submission = submission_blank;
 
-	submission_read_line(&submission, job->submit_line);
+	submission_read_options(&submission, job->submit_line);
 	return submission;
 }
 
@@ -114,21 +116,12 @@ static bool add_directory(struct buffer *out, const struct job *job)
 	return end != NULL;
 }
 
-enum likeness { NOT_TOLD, DIFFERENT, SAME };
-
-static enum likeness compare_by(bool (*add)(struct buffer *, const struct job *),
-				const struct job *a, const struct job *b)
+void workload_identify(struct workload_identity *workload, const struct job *job)
 {
-	struct buffer first = {0};
-	struct buffer second = {0};
-	enum likeness likeness = NOT_TOLD;
-
-	if (add(&first, a) && add(&second, b))
-		likeness =
-			strcmp(buffer_text(&first), buffer_text(&second)) == 0 ? SAME : DIFFERENT;
-	buffer_free(&first);
-	buffer_free(&second);
-	return likeness;
+	*workload = (struct workload_identity){.job = job};
+	workload->has_name = workload_add_name(&workload->name, job);
+	workload->has_directory = add_directory(&workload->directory, job);
+	workload->has_script = workload_add_script(&workload->script, job);
 }
 
 static bool texts_differ(const char *a, const char *b)
@@ -136,18 +129,30 @@ static bool texts_differ(const char *a, const char *b)
 	return a && b && strcmp(a, b) != 0;
 }
 
-bool same_workload(const struct job *a, const struct job *b)
+static bool same_bytes(const struct buffer *a, const struct buffer *b)
 {
-	if (texts_differ(a->user, b->user) || texts_differ(a->cluster, b->cluster) ||
-	    compare_by(workload_add_name, a, b) != SAME)
+	return a->length == b->length && (!a->length || memcmp(a->bytes, b->bytes, a->length) == 0);
+}
+
+bool same_workload(const struct workload_identity *a, const struct workload_identity *b)
+{
+	const bool directories_told = a->has_directory && b->has_directory;
+
+	if (!a->has_name || !b->has_name || !same_bytes(&a->name, &b->name))
 		return false;
-	const enum likeness directory = compare_by(add_directory, a, b);
+	const bool same_place = (directories_told && same_bytes(&a->directory, &b->directory)) ||
+				(a->has_script && b->has_script ? same_bytes(&a->script, &b->script)
+								: !directories_told);
 
-	if (directory == SAME)
-		return true;
-	const enum likeness script = compare_by(workload_add_script, a, b);
+	return same_place && !texts_differ(a->job->user, b->job->user) &&
+	       !texts_differ(a->job->cluster, b->job->cluster);
+}
 
-	return script == SAME || (script == NOT_TOLD && directory == NOT_TOLD);
+void workload_identity_free(struct workload_identity *workload)
+{
+	buffer_free(&workload->name);
+	buffer_free(&workload->directory);
+	buffer_free(&workload->script);
 }
 
 void workload_add_places(struct buffer places[WORKLOAD_PLACE_COUNT], const struct job *job)
@@ -180,20 +185,19 @@ uint64_t task_mark(const struct job *job)
 	return mark;
 }
 
-/* Arrays come nearly in order, so a new one has not far to go. */
 static void add_task(struct workload_set *set, const struct job *job)
 {
 	struct numbers *const arrays = &set->arrays;
 
 	set->task_marks += task_mark(job);
-	if (numbers_contain(arrays, job->array_id))
+	if (arrays->count && arrays->items[arrays->count - 1] == job->array_id)
 		return;
-	numbers_add(arrays, job->array_id);
-	for (uint64_t *at = &arrays->items[arrays->count - 1]; at > arrays->items && at[-1] > *at;
-	     at--) {
-		*at = at[-1];
-		at[-1] = job->array_id;
+	/* The tasks of several arrays may come in turns, and their repeats must not pile up. */
+	if (arrays->count >= 2 * set->distinct_arrays + REPEATED_ARRAYS) {
+		numbers_sort(arrays);
+		set->distinct_arrays = arrays->count;
 	}
+	numbers_add(arrays, job->array_id);
 }
 
 void workload_set_add(struct workload_set *set, const struct job *job)

@@ -22,6 +22,7 @@ struct past_run {
 
 struct past_workload {
 	const struct job *subject;
+	struct workload_identity identity;
 	struct past_run runs[PAST_RUN_LIMIT];
 	size_t count;
 	size_t unfinished;
@@ -32,17 +33,29 @@ struct past_workload {
 
 static struct past_workload *workload_of(const struct past_runs *past, const struct job *job)
 {
-	for (size_t i = 0; past && i < past->count; i++)
-		if (past->chosen || same_workload(past->items[i].subject, job))
-			return &past->items[i];
-	return NULL;
+	struct workload_identity identity;
+	size_t place = 0;
+
+	if (!past || !past->count)
+		return NULL;
+	if (past->chosen)
+		return past->items;
+	workload_identify(&identity, job);
+	while (place < past->count && !same_workload(&past->items[place].identity, &identity))
+		place++;
+	workload_identity_free(&identity);
+	return place < past->count ? &past->items[place] : NULL;
 }
 
 void past_runs_expect(struct past_runs *past, const struct job *subject)
 {
-	/* A job whose name does not say what it ran is not even of its own workload. */
-	if ((past->chosen || same_workload(subject, subject)) && !workload_of(past, subject))
-		*LIST_ADD(past) = (struct past_workload){.subject = subject};
+	struct workload_identity identity;
+
+	workload_identify(&identity, subject);
+	if ((past->chosen || identity.has_name) && !workload_of(past, subject))
+		*LIST_ADD(past) = (struct past_workload){.subject = subject, .identity = identity};
+	else
+		workload_identity_free(&identity);
 }
 
 /* False if the job's name is not its Rule, so that its other runs may have other names. */
@@ -213,6 +226,7 @@ void past_runs_free(struct past_runs *past)
 	for (size_t i = 0; i < past->count; i++) {
 		for (size_t run = 0; run < past->items[i].count; run++)
 			free(past->items[i].runs[run].job);
+		workload_identity_free(&past->items[i].identity);
 		free(past->items[i].largest.job);
 		free(past->items[i].longest.job);
 	}

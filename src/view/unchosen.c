@@ -189,15 +189,18 @@ void unchosen_read_for_groups(struct unchosen *unchosen, const struct grouping *
 /* The source has no task of these arrays but the set's own. */
 static bool has_whole_arrays(const struct unchosen *unchosen, const struct workload_set *set)
 {
+	struct numbers arrays = {0};
 	uint64_t sum = 0;
 	bool read = true;
 
-	for (size_t i = 0; read && i < set->arrays.count; i++) {
-		const uint64_t *const mark = mark_of(unchosen, set->arrays.items[i]);
+	numbers_merge(&arrays, &set->arrays);
+	for (size_t i = 0; read && i < arrays.count; i++) {
+		const uint64_t *const mark = mark_of(unchosen, arrays.items[i]);
 
 		read = mark != NULL;
 		sum += read ? *mark : 0;
 	}
+	numbers_free(&arrays);
 	return read && sum == set->task_marks;
 }
 

@@ -108,6 +108,20 @@ static struct advice advice_from(const struct requirement *requirement)
 	return advice;
 }
 
+static bool are_of_one_workload(const struct job *a, const struct job *b)
+{
+	struct workload_identity first;
+	struct workload_identity second;
+
+	workload_identify(&first, a);
+	workload_identify(&second, b);
+	const bool same = same_workload(&first, &second);
+
+	workload_identity_free(&first);
+	workload_identity_free(&second);
+	return same;
+}
+
 /* The runs of its workload that had ended, the latest first. */
 static size_t find_earlier(const struct sample *samples, const struct job *job,
 			   const struct job **earlier)
@@ -119,7 +133,7 @@ static size_t find_earlier(const struct sample *samples, const struct job *job,
 		size_t at = count;
 
 		if (other->end >= job->submit || other->end < job->submit - look_back.window ||
-		    !same_workload(job, other))
+		    !are_of_one_workload(job, other))
 			continue;
 		for (count++; at && earlier[at - 1]->end <= other->end; at--)
 			earlier[at] = earlier[at - 1];
