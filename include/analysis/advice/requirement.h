@@ -83,6 +83,8 @@ struct requirement {
 void requirement_of(const struct assessment *assessment, struct requirement *requirement);
 /* Keeps the larger of each figure. */
 void requirement_merge(struct requirement *into, const struct requirement *other);
+/* The same where very many are kept: `into` is empty, or is for unsqueeze(). */
+void requirement_merge_squeezed(struct buffer *into, const struct requirement *other);
 
 /* For jobs that were gathered, not named. Unrelated jobs get no advice, and among the separate jobs
  * of a workload a failure is only a floor. */

@@ -2,6 +2,7 @@
 #ifndef JEFF_OUTPUT_ROWS_GROUPING_H
 #define JEFF_OUTPUT_ROWS_GROUPING_H
 
+#include "base/numbering.h"
 #include "output/rows/column_list.h"
 #include "script/workload.h"
 
@@ -12,7 +13,8 @@ struct grouping {
 	/* Only if advice is shown, as there can be very many groups. */
 	bool with_requirements;
 	bool with_medians;
-	void *tree;
+	/* Of the keys. Until they are sorted, the groups are in that order. */
+	struct numbering numbering;
 	struct {
 		struct group **items;
 		size_t count;
@@ -26,7 +28,7 @@ struct grouping {
 /* The row must have its totals, and its requirement if those are kept. A key of nodes or findings
  * changes the row's totals and waste. */
 void grouping_add(struct grouping *grouping, struct row *row);
-/* By key, so that ties come out the same from every source. */
+/* By key, so that ties come out the same from every source. No row may be added after it. */
 void grouping_sort(struct grouping *grouping);
 void grouping_row(const struct grouping *grouping, size_t index, const struct policy *policy,
 		  struct row *row);

@@ -7,6 +7,7 @@
 #include "analysis/advice/run_evidence.h"
 #include "analysis/usage/outcome.h"
 #include "base/numbering.h"
+#include "base/squeeze.h"
 
 /* Runs, arrays and places are known by numbers from 1, and 0 is none. */
 struct run {
@@ -28,8 +29,8 @@ struct array {
 	uint32_t tasks_to_end;
 	/* The first of any task, as a requeue gives a task a new one. */
 	amount submit;
-	/* Of the tasks that have ended. */
-	struct requirement *ended;
+	/* The requirement of the tasks that have ended, squeezed. */
+	struct buffer ended;
 };
 
 /* The last runs to have ended in one directory, or of one script. */
@@ -82,13 +83,6 @@ struct replay {
 	struct namesakes current;
 	struct requirement known_before;
 	size_t earlier_runs;
-};
-
-/* The evidence is most of a requirement, and for one run can be made again. */
-enum {
-	EVIDENCE_START = offsetof(struct requirement, evidence),
-	EVIDENCE_END = EVIDENCE_START + sizeof(struct evidence),
-	AFTER_EVIDENCE = sizeof(struct requirement) - EVIDENCE_END,
 };
 
 struct replay *replay_new(struct look_back look_back, const struct policy *policy)
@@ -158,21 +152,19 @@ static void pack_requirement(struct replay *replay, struct requirement requireme
 {
 	run->sizing = numbering_add(&replay->sizings, &requirement.again, sizeof requirement.again);
 	memset(&requirement.again, 0, sizeof requirement.again);
-	buffer_add_bytes(&replay->key, &requirement, EVIDENCE_START);
-	buffer_add_bytes(&replay->key, (const char *)&requirement + EVIDENCE_END, AFTER_EVIDENCE);
+	/* That of one run can be made again. */
+	memset(&requirement.evidence, 0, sizeof requirement.evidence);
+	squeeze(&replay->key, &requirement, sizeof requirement);
 	run->request = take_key(replay, &replay->requests);
 }
 
 static void unpack_requirement(const struct replay *replay, const struct run *run,
 			       struct requirement *requirement)
 {
-	const char *const request = numbering_bytes(&replay->requests, run->request);
-
-	memcpy(requirement, request, EVIDENCE_START);
-	memcpy((char *)requirement + EVIDENCE_END, request + EVIDENCE_START, AFTER_EVIDENCE);
+	unsqueeze(requirement, sizeof *requirement,
+		  numbering_bytes(&replay->requests, run->request));
 	memcpy(&requirement->again, numbering_bytes(&replay->sizings, run->sizing),
 	       sizeof requirement->again);
-	requirement->evidence = (struct evidence){0};
 	if (!requirement->same_input)
 		evidence_add(&requirement->evidence, &run->evidence);
 }
@@ -252,10 +244,8 @@ static void free_namesakes(struct replay *replay)
 	for (uint32_t i = 0; i < current->ended; i++) {
 		struct array *const array = array_of(replay, &current->runs[i]);
 
-		if (array) {
-			free(array->ended);
-			array->ended = NULL;
-		}
+		if (array)
+			buffer_free(&array->ended);
 	}
 	free(current->links);
 	free(current->by_submit);
@@ -288,10 +278,8 @@ static void end_task(const struct replay *replay, const struct run *run)
 	struct array *const array = array_of(replay, run);
 	struct requirement requirement;
 
-	if (!array->ended)
-		array->ended = alloc_zeroed(1, sizeof *array->ended);
 	unpack_requirement(replay, run, &requirement);
-	requirement_merge(array->ended, &requirement);
+	requirement_merge_squeezed(&array->ended, &requirement);
 	array->tasks_to_end--;
 }
 
@@ -390,7 +378,7 @@ static void recall(struct replay *replay, const struct run *job)
 	past.count = 0;
 
 	if (array) {
-		*requirement = *array->ended;
+		unsqueeze(requirement, sizeof *requirement, array->ended.bytes);
 		/* The tasks that were still to end may have been the large ones. */
 		requirement->lone_task |= array->tasks_to_end > 0;
 	} else if (subject) {

@@ -7,6 +7,7 @@
 #include "analysis/usage/outcome.h"
 #include "analysis/usage/request_form.h"
 #include "analysis/usage/steps.h"
+#include "base/squeeze.h"
 
 static void gather_evidence(const struct assessment *assessment, struct requirement *requirement)
 {
@@ -91,6 +92,19 @@ static void merge_requests(struct request *into, const struct request *other)
 	into->memory = larger(into->memory, other->memory);
 	into->memory_option = larger(into->memory_option, other->memory_option);
 	into->time = larger(into->time, other->time);
+}
+
+void requirement_merge_squeezed(struct buffer *into, const struct requirement *other)
+{
+	struct requirement merged;
+
+	if (into->length)
+		unsqueeze(&merged, sizeof merged, into->bytes);
+	else
+		memset(&merged, 0, sizeof merged);
+	requirement_merge(&merged, other);
+	into->length = 0;
+	squeeze(into, &merged, sizeof merged);
 }
 
 void requirement_of_gathered(struct requirement *requirement, const struct workload_set *workloads)

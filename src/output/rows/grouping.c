@@ -1,13 +1,13 @@
 #include "output/rows/grouping.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "analysis/groups/median.h"
+#include "base/squeeze.h"
 
 struct group {
-	char *key;
+	const char *key;
 	/* Its first job, without steps. */
 	struct job *member;
 	char *node;
@@ -15,25 +15,18 @@ struct group {
 	struct totals totals;
 	struct median elapsed;
 	struct median wait;
-	struct requirement *requirement;
+	/* Squeezed, as it would otherwise be most of a group. Empty unless it is kept. */
+	struct buffer requirement;
 	struct workload_set workloads;
 };
 
-static int compare_groups(const void *a, const void *b)
+static void free_group(struct group *group)
 {
-	return strcmp(((const struct group *)a)->key, ((const struct group *)b)->key);
-}
-
-static void free_group(void *entry)
-{
-	struct group *const group = entry;
-
-	free(group->key);
 	free(group->member);
 	free(group->node);
 	median_free(&group->elapsed);
 	median_free(&group->wait);
-	free(group->requirement);
+	buffer_free(&group->requirement);
 	workload_set_free(&group->workloads);
 	free(group);
 }
@@ -41,12 +34,14 @@ static void free_group(void *entry)
 /* Each value follows its length, so that no two sets of values make the same key. */
 static void add_to_key(struct buffer *key, const char *text)
 {
-	buffer_add_number(key, text ? strlen(text) : 0);
+	const size_t length = text ? strlen(text) : 0;
+
+	buffer_add_number(key, length);
 	buffer_add_char(key, ':');
-	buffer_add(key, text ? text : "");
+	buffer_add_bytes(key, text, length);
 }
 
-static char *key_of(struct grouping *grouping, const struct row *row)
+static uint32_t number_of(struct grouping *grouping, const struct row *row)
 {
 	grouping->key.length = 0;
 	for (size_t i = 0; i < grouping->keys.count; i++) {
@@ -57,37 +52,32 @@ static char *key_of(struct grouping *grouping, const struct row *row)
 		if (text && (column->flags & WITHIN_CLUSTER))
 			add_to_key(&grouping->key, row->assessment.job->cluster);
 	}
-	return buffer_text(&grouping->key);
+	return numbering_add(&grouping->numbering, grouping->key.bytes, grouping->key.length);
 }
 
 static struct group *group_of(struct grouping *grouping, const struct row *row)
 {
-	const struct group wanted = {.key = key_of(grouping, row)};
-	struct group *const *const found = tfind(&wanted, &grouping->tree, compare_groups);
-	struct job member;
+	const uint32_t number = number_of(grouping, row);
 
-	if (found)
-		return *found;
-	member = *row->assessment.job;
+	if (number <= grouping->groups.count)
+		return grouping->groups.items[number - 1];
+	struct job member = *row->assessment.job;
+
 	member.step_count = 0;
 	member.jobstats = NULL;
 	struct group *const group = alloc_zeroed(1, sizeof *group);
-	*group = (struct group){.key = alloc_text(wanted.key),
+	*group = (struct group){.key = numbering_bytes(&grouping->numbering, number),
 				.member = job_copy(&member),
 				.node = row->part.node ? alloc_text(row->part.node) : NULL,
 				.finding = row->part.finding};
 	totals_init(&group->totals);
-	if (grouping->with_requirements)
-		group->requirement = alloc_zeroed(1, sizeof *group->requirement);
-	if (!tsearch(group, &grouping->tree, compare_groups))
-		alloc_failed();
 	*LIST_ADD(&grouping->groups) = group;
 	return group;
 }
 
 static int compare_entries(const void *a, const void *b)
 {
-	return compare_groups(*(struct group *const *)a, *(struct group *const *)b);
+	return strcmp((*(struct group *const *)a)->key, (*(struct group *const *)b)->key);
 }
 
 static void add_part(struct grouping *grouping, const struct row *row)
@@ -105,9 +95,9 @@ static void add_part(struct grouping *grouping, const struct row *row)
 			   state_is_unfinished(job->state) ? UNKNOWN : job->elapsed);
 		median_add(&group->wait, job_wait(job));
 	}
-	if (!group->requirement)
+	if (!grouping->with_requirements)
 		return;
-	requirement_merge(group->requirement, &row->requirement);
+	requirement_merge_squeezed(&group->requirement, &row->requirement);
 	workload_set_add(&group->workloads, row->assessment.job);
 }
 
@@ -173,9 +163,9 @@ void grouping_row(const struct grouping *grouping, size_t index, const struct po
 	row->part = (struct job_part){group->node, group->finding};
 	row->group.median_elapsed = median_of(&group->elapsed);
 	row->group.median_wait = median_of(&group->wait);
-	if (!group->requirement)
+	if (!grouping->with_requirements)
 		return;
-	row->requirement = *group->requirement;
+	unsqueeze(&row->requirement, sizeof row->requirement, group->requirement.bytes);
 	requirement_of_gathered(&row->requirement, &group->workloads);
 }
 
@@ -186,7 +176,9 @@ const struct workload_set *grouping_workloads(const struct grouping *grouping, s
 
 void grouping_free(struct grouping *grouping)
 {
-	tdestroy(grouping->tree, free_group);
+	for (size_t i = 0; i < grouping->groups.count; i++)
+		free_group(grouping->groups.items[i]);
+	numbering_free(&grouping->numbering);
 	free(grouping->groups.items);
 	hostlist_free(&grouping->nodes);
 	buffer_free(&grouping->key);
