@@ -4,11 +4,13 @@
 #include "view/first_look.h"
 #include "view/with_past.h"
 
-/* What a view is shown beside its jobs. Either may be null. */
+/* What a view is shown beside its jobs. Each may be null. */
 struct beside {
 	const struct job *subject;
 	/* The jobs that count as past runs, if the caller chose them. */
 	const struct selection *chosen;
+	/* If this comes to be set, or an id names no job, the view is not finished. */
+	const bool *withdrawn;
 };
 
 /* If none of the ids named a job, the view shows nothing, not even an empty table. */
@@ -41,8 +43,9 @@ static bool show_selection(const struct showing *showing, const struct selection
 			       result, error);
 	const bool all_missing =
 		!result->jobs && result->missing && !selection_has_filters(selection);
+	const bool withdrawn = beside.withdrawn && (*beside.withdrawn || result->missing);
 
-	if (shown && (!all_missing || showing->type->imitates_seff))
+	if (shown && !withdrawn && (!all_missing || showing->type->imitates_seff))
 		shown = view->finish(view, error);
 	view->close(view);
 	job_scripts_free(&scripts);
@@ -114,6 +117,58 @@ static bool show_whole_arrays(const struct showing *showing, struct query_result
 	}
 	first_look_free(&look);
 	return shown;
+}
+
+/* Watches for a task or a component that was named by its own raw id. */
+struct family_check {
+	const struct selection *selection;
+	const struct job *job;
+	bool has_part;
+};
+
+static void check_id(void *context, const struct job_id *id)
+{
+	struct family_check *const check = context;
+
+	check->has_part |= id->number != job_family_id(check->job);
+}
+
+static void check_family(void *context, const struct job *job)
+{
+	struct family_check *const check = context;
+
+	check->job = job;
+	selection_visit_ids(check->selection, job, check_id, check);
+}
+
+static bool has_only_plain_ids(const struct selection *selection)
+{
+	for (size_t i = 0; i < selection->ids.count; i++)
+		if (selection->ids.items[i].kind != ID_FAMILY)
+			return false;
+	return selection->ids.count && !selection->terms.flags && !selection_has_steps(selection) &&
+	       !selection_has_filters(selection);
+}
+
+/* Plain ids nearly always name whole arrays already, which then need be read only once. */
+static bool show_plain_ids_first(const struct showing *showing, struct query_result *result,
+				 struct error *error)
+{
+	struct family_check check = {.selection = showing->context.selection};
+	struct showing checked = *showing;
+
+	if (showing->observe || !has_only_plain_ids(check.selection))
+		return show_whole_arrays(showing, result, error);
+	checked.observe = check_family;
+	checked.observer = &check;
+	const bool shown =
+		show_selection(&checked, check.selection,
+			       (struct beside){.withdrawn = &check.has_part}, result, error);
+
+	if (!shown || !check.has_part)
+		return shown;
+	query_result_free(result);
+	return show_whole_arrays(showing, result, error);
 }
 
 static bool select_earlier(const struct showing *showing, const struct job *job,
@@ -244,7 +299,7 @@ bool show_view(const struct showing *showing, struct query_result *result, struc
 	*result = (struct query_result){0};
 	switch (showing->type->jobs) {
 	case JOBS_WHOLE_ARRAYS:
-		return show_whole_arrays(showing, result, error);
+		return show_plain_ids_first(showing, result, error);
 	case JOBS_EARLIER:
 		return show_earlier(showing, result, error);
 	case JOBS_RAW_ID_FIRST:

@@ -48,6 +48,12 @@ change "update alpha_job_table set state = 3, exit_code = 0, timelimit = 600, ti
 	update alpha_step_table set state = 3, exit_code = 0, time_start = time_start - 1800
 		where job_db_inx in (select job_db_inx from alpha_job_table where $tasks)"
 last=$(sql "$DATABASE" -e "select max(time_end) from alpha_job_table where $tasks")
+raw=$(sql "$DATABASE" -e "select min(id_job) from alpha_job_table where $tasks and id_job != $id")
+whole=$(if_it_works "$JEFF" --advise "$id")
+assert_contains 'the array gets advice' "$whole" --time=
+assert_equal "a task's raw id stands for its array too" "$(if_it_works "$JEFF" --advise "$raw")" "$whole"
+run "$JEFF" --advise "$id" 999999
+assert_equal 'with an id missing there is none' "$status $out" '2 '
 advised_until() { cells AdviseTime --by array --where "Array=$id" -a -S 2020-01 -E "$(date -d "@$1" +%FT%T)"; }
 assert_at_most 'the database shows an array to be whole' "$(advised_until $((last + 1)))" 18000
 assert_equal 'and not if its last task ended a second too late' "$(advised_until "$last")" 36000

@@ -126,16 +126,14 @@ for source in db sacct; do
 		'Based on: 2 successful runs,'
 done
 
-# This sacct refuses the newest fields once, and --advise first finds out whether the job is in an array.
+# This sacct refuses the newest fields once.
 spy_on sacct
 for view in '' --explain --advise; do
-	calls=2
-	[ "$view" != --advise ] || calls=3
 	run as user1 jeff --source=sacct $view --same-input "${runs[0]}"
-	given "$out" assert_at_most "jeff $view: calls of sacct without past runs" "$(calls_to sacct)" "$calls"
+	given "$out" assert_at_most "jeff $view: calls of sacct without past runs" "$(calls_to sacct)" 2
 	run as user1 jeff --source=sacct $view "${runs[0]}"
 	assert_contains "jeff $view: past runs are asked for by name" "$(<sacct.calls)" '--user=user1 --name=advise-db'
-	given "$out" assert_at_most "jeff $view: they cost one more call" "$(calls_to sacct)" $((calls + 1))
+	given "$out" assert_at_most "jeff $view: they cost one more call" "$(calls_to sacct)" 3
 done
 rm "$LAB/bin/sacct"
 
