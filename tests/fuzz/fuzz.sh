@@ -1,5 +1,5 @@
 #!/bin/bash
-# fuzz.sh NAME SECONDS: runs one fuzzer at idle priority, and says how much work it got done.
+# fuzz.sh NAME SECONDS: runs one fuzzer at idle priority for that much CPU time, and says how much work it got done.
 set -eu
 # shellcheck source=tests/fuzz/inputs.sh
 . "$(dirname "$0")/inputs.sh"
@@ -8,7 +8,7 @@ name=$1 dir=$BUILD/runs/$1 status=0
 write_inputs "$name" "$dir/corpus"
 TIMEFORMAT='%0U %0S'
 {
-	time UBSAN_OPTIONS=print_stacktrace=1 chrt --idle 0 "$BUILD/harness/$name" -max_total_time="$2" -max_len=4096 \
+	time FUZZ_SECONDS=$2 UBSAN_OPTIONS=print_stacktrace=1 chrt --idle 0 "$BUILD/harness/$name" -timeout=0 -max_len=4096 \
 		-dict="$FUZZ/dictionary" -print_final_stats=1 -report_slow_units=600 -artifact_prefix="$dir/" "$dir/corpus" >"$dir/log" 2>&1 || status=$?
 } 2>"$dir/time"
 read -r user system <"$dir/time"

@@ -1,10 +1,35 @@
-/* Changing bytes seldom turns a number into an absurd one that still parses, so this helps. */
+/* What only libFuzzer calls: when to stop, and one more way to change an input. */
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+
 #include "base/scan.h"
 #include "harness.h"
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t room);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed);
+int LLVMFuzzerInitialize(int *argc, char ***argv);
 
+/* libFuzzer's own limit goes by the clock, of which an idle process on a busy machine gets little.
+ * On SIGUSR1 it finishes the input at hand and prints its totals. */
+int LLVMFuzzerInitialize(int *argc, char ***argv)
+{
+	const char *const seconds = getenv("FUZZ_SECONDS");
+	struct sigevent stop = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1};
+	timer_t timer;
+
+	(void)argc;
+	(void)argv;
+	if (!seconds)
+		return 0;
+	const struct itimerspec limit = {.it_value.tv_sec = strtol(seconds, NULL, 10)};
+	REQUIRE(limit.it_value.tv_sec > 0);
+	REQUIRE(timer_create(CLOCK_PROCESS_CPUTIME_ID, &stop, &timer) == 0);
+	REQUIRE(timer_settime(timer, 0, &limit, NULL) == 0);
+	return 0;
+}
+
+/* Changing bytes seldom turns a number into an absurd one that still parses, so this helps. */
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t room, unsigned seed)
 {
 	static const char *const extremes[] = {"",
