@@ -12,24 +12,36 @@ enum { PATIENCE_SECONDS = 20 };
 
 static const uint8_t *input;
 static size_t input_length;
+static double seconds_slept;
 
-/* The linker's --wrap puts these in place of the C library's. */
-int open_any_file(const char *path, int flags, ...) __asm__("__wrap_open");
-int run_no_program(void) __asm__("__wrap_posix_spawnp");
+/* The linker's --wrap puts these in place of the C library's, and of jeff's own. */
 void *find_no_name(void) __asm__("__wrap_getpwnam");
 void *find_no_user(void) __asm__("__wrap_getpwuid") __attribute__((alias("__wrap_getpwnam")));
 void *find_no_group(void) __asm__("__wrap_getgrgid") __attribute__((alias("__wrap_getpwnam")));
+double fixed_now(void) __asm__("__wrap_clock_now");
+double time_slept(void) __asm__("__wrap_clock_steady");
+void pretend_to_sleep(double seconds) __asm__("__wrap_clock_sleep");
+bool keep_output(struct output *output) __asm__("__wrap_output_flush");
 
-int open_any_file(const char *path, int flags, ...)
+double fixed_now(void)
 {
-	(void)path;
-	(void)flags;
-	return open_input();
+	return FUZZ_NOW;
 }
 
-int run_no_program(void)
+double time_slept(void)
 {
-	broken("no parser runs a program", __FILE__, __LINE__);
+	return seconds_slept;
+}
+
+void pretend_to_sleep(double seconds)
+{
+	seconds_slept += larger(seconds, 0.001);
+}
+
+bool keep_output(struct output *output)
+{
+	(void)output;
+	return true;
 }
 
 void *find_no_name(void)
@@ -43,12 +55,17 @@ _Noreturn void broken(const char *promise, const char *file, int line)
 	abort();
 }
 
-int open_input(void)
+int open_bytes(const void *bytes, size_t length)
 {
 	const int descriptor = memfd_create("input", MFD_CLOEXEC);
 
-	REQUIRE(pwrite(descriptor, input, input_length, 0) == (ssize_t)input_length);
+	REQUIRE(pwrite(descriptor, bytes, length, 0) == (ssize_t)length);
 	return descriptor;
+}
+
+int open_input(void)
+{
+	return open_bytes(input, input_length);
 }
 
 bool input_contains(const char *text)
@@ -66,6 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {
 	char *const text = alloc_zeroed(length + 1, 1);
 
+	seconds_slept = 0;
 	input = bytes;
 	input_length = length;
 	memcpy(text, bytes, length);

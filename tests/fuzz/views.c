@@ -147,17 +147,16 @@ const struct format *format_named(const char *option)
 	return format;
 }
 
-static void check_output(struct buffer *output, const struct view_type *type,
-			 const struct style *style)
+void check_output(struct buffer *output, const struct view_type *type, const struct format *format)
 {
 	const char *const text = buffer_text(output);
 	/* A diff must quote the script as it is. */
 	const char *const fault =
-		!type->reads_script && has_control_byte(text, output->length)	? "a control byte"
-		: has_stray_word(text, "nan") || has_stray_word(text, "inf")	? "nan or inf"
-		: style->format == format_named("json") && !is_json_lines(text) ? "invalid JSON"
-		: style->format->add_head && !is_sound_page(text)		? "unsound HTML"
-										: NULL;
+		!type->reads_script && has_control_byte(text, output->length) ? "a control byte"
+		: has_stray_word(text, "nan") || has_stray_word(text, "inf")  ? "nan or inf"
+		: format == format_named("json") && !is_json_lines(text)      ? "invalid JSON"
+		: format->add_head && !is_sound_page(text)		      ? "unsound HTML"
+									      : NULL;
 
 	if (fault)
 		fprintf(stderr, "%s\nThat output has %s.\n", text, fault);
@@ -202,7 +201,7 @@ void show_in_view(const struct view_type *type, struct style style, const char *
 		view->finish(view, &error);
 		view->close(view);
 		format_end_page(style.format, &output, true);
-		check_output(&output.text, type, &style);
+		check_output(&output.text, type, style.format);
 	}
 	output_free(&output);
 	script_file_free(&script);
