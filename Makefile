@@ -241,7 +241,8 @@ FUZZ_SECONDS = 600
 FUZZERS = $(filter-out $(if $(filter yes,$(JS1)),,js1),$(notdir $(wildcard tests/fuzz/seeds/*)))
 FUZZ_DRIVER = replay
 HARNESSES = $(FUZZERS:%=$(BUILD)/harness/%)
-WRAPPED = open posix_spawnp getpwnam getpwuid getgrgid
+WRAPPED = open getpwnam getpwuid getgrgid child_start child_start_with_input child_collect \
+	clock_now clock_steady clock_sleep output_flush
 
 .PHONY: fuzz run-fuzz run-replay
 
@@ -263,7 +264,7 @@ sanitized-programs:
 run-replay: $(HARNESSES)
 	@$(IN_BUILD) FUZZERS='$(FUZZERS)' tests/fuzz/replay_test.sh
 
-$(HARNESSES): %: %_fuzz.o $(patsubst %,$(BUILD)/harness/%.o,harness views $(FUZZ_DRIVER)) $(MODULES)
+$(HARNESSES): %: %_fuzz.o $(patsubst %,$(BUILD)/harness/%.o,harness views site $(FUZZ_DRIVER)) $(MODULES)
 	@$(COMPILE) -o $@ $^ $(WRAPPED:%=-Wl,--wrap=%) $(LINK)
 
 $(BUILD)/harness/%.o: tests/fuzz/%.c $(BUILD)/flags
