@@ -11,10 +11,14 @@
 /* Far above the longest hostlist or submit line, and small enough to refuse at once. */
 enum { INPUT_LINE_LIMIT = 4 * 1024 * 1024 };
 
-/* Set `descriptor` and `name`, and zero the rest. */
+/* Set `descriptor`, `name` and perhaps `saved_by_hand`, and zero the rest. */
 struct input {
 	int descriptor;
 	const char *name;
+	/* If its first line ends with CR alone, as some spreadsheets write, every CR ends a line.
+	 */
+	bool saved_by_hand;
+	bool ends_lines_with_cr;
 	size_t line_number;
 	/* The last line had no newline after it. */
 	bool unterminated;

@@ -7,6 +7,13 @@
 /* Blocks start small, as touching the pages of a large one adds a twentieth to a report's time. */
 enum { FIRST_BLOCK_SIZE = 2000, LARGEST_BLOCK_SIZE = 64 * 1024 };
 
+static void turn_cr_into_lf(struct buffer *data, size_t from)
+{
+	for (size_t i = from; i < data->length; i++)
+		if (data->bytes[i] == '\r')
+			data->bytes[i] = '\n';
+}
+
 static bool read_more(struct input *input, struct error *error)
 {
 	const size_t wanted = FIRST_BLOCK_SIZE + input->bytes_read;
@@ -25,6 +32,8 @@ static bool read_more(struct input *input, struct error *error)
 		return fail(error, "cannot read %s: %s", input->name, strerror(errno));
 	}
 	input->data.length += (size_t)got;
+	if (input->ends_lines_with_cr)
+		turn_cr_into_lf(&input->data, input->data.length - (size_t)got);
 	input->bytes_read += (size_t)got;
 	input->ended = got == 0;
 	return got > 0;
@@ -50,9 +59,23 @@ static size_t find_line_end(struct input *input, struct error *error)
 	return searched;
 }
 
+static bool has_text_after_cr(const char *line, size_t length)
+{
+	while (length && line[length - 1] == '\r')
+		length--;
+	return length && memchr(line, '\r', length);
+}
+
 char *input_line(struct input *input, size_t *length, struct error *error)
 {
 	*length = find_line_end(input, error);
+	if (input->saved_by_hand && !input->line_number &&
+	    has_text_after_cr(input->data.bytes, *length)) {
+		input->ends_lines_with_cr = true;
+		input->unterminated = false;
+		turn_cr_into_lf(&input->data, 0);
+		*length = find_line_end(input, error);
+	}
 	if (input->failed || input->position == input->data.length)
 		return NULL;
 	char *line = input->data.bytes + input->position;

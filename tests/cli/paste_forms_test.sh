@@ -75,7 +75,8 @@ for form in parsable fixed csv; do
 	sed 's/01:39:55/01:39:5x/' "$text" | refused "$form with a bad cell" "Elapsed is '01:39:5x'"
 	sed '/\.0/s/01:39.*/01:3/' "$text" | refused "$form with a line cut short" 'line '
 	fold -w 80 "$text" | refused "$form wrapped" 'line '
-	tr '\n' '\r' <"$text" | refused "$form with CR alone" 'CR alone'
+	tr '\n' '\r' <"$text" | same "$form with CR alone"
+	grep '^[0-9]' "$text" | tr '\n' '\r' | same "$form with CR alone and no header" --sacct-format "$COLUMNS_GIVEN"
 done
 
 sed 's/$/|/' "$scratch/parsable" | same 'sacct -p'

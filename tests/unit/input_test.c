@@ -7,9 +7,11 @@
 #include "base/input.h"
 
 /* Each line followed by '/', then '!' and the error, or '$' if the last had no newline. */
-static void add_lines(struct buffer *out, const char *bytes, size_t size)
+static void add_lines_of(struct buffer *out, const char *bytes, size_t size, bool saved_by_hand)
 {
-	struct input input = {.descriptor = descriptor_holding(bytes, size), .name = "f"};
+	struct input input = {.descriptor = descriptor_holding(bytes, size),
+			      .name = "f",
+			      .saved_by_hand = saved_by_hand};
 	struct error error;
 	size_t length;
 
@@ -21,6 +23,38 @@ static void add_lines(struct buffer *out, const char *bytes, size_t size)
 		buffer_printf(out, "!%s", error.text);
 	close(input.descriptor);
 	input_free(&input);
+}
+
+static void add_lines(struct buffer *out, const char *bytes, size_t size)
+{
+	add_lines_of(out, bytes, size, false);
+}
+
+static void the_first_line_shows_whether_cr_ends_lines(void **state)
+{
+	static const char *const rows[][2] = {
+		{"", ""},
+		{"a\rb\r", "a/b/"},
+		{"\ra\rb\nc", "/a/b/c$"},
+		{"a\r\r\nb\rc\n", "a/b\rc/"},
+	};
+	struct buffer text = {0};
+	struct buffer out = {0};
+
+	(void)state;
+	FOR_EACH(row, rows) {
+		add_lines_of(&out, (*row)[0], strlen((*row)[0]), true);
+		assert_buffer(&out, (*row)[1]);
+	}
+	add_lines(&out, "a\rb\n", 4);
+	assert_buffer(&out, "a\rb/");
+	buffer_add_repeated(&text, "0123456789abcde\r", INPUT_LINE_LIMIT / 8);
+	add_lines_of(&out, text.bytes, text.length, true);
+	text.length = 0;
+	buffer_add_repeated(&text, "0123456789abcde/", INPUT_LINE_LIMIT / 8);
+	assert_buffer(&out, buffer_text(&text));
+	buffer_free(&text);
+	buffer_free(&out);
 }
 
 static void takes_off_line_ends_and_byte_order_marks(void **state)
@@ -112,6 +146,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(takes_off_line_ends_and_byte_order_marks),
+		cmocka_unit_test(the_first_line_shows_whether_cr_ends_lines),
 		cmocka_unit_test(lines_cross_blocks),
 		cmocka_unit_test(a_line_may_just_reach_the_limit),
 		cmocka_unit_test(counted_bytes_come_whole_or_not_at_all),

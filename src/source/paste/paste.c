@@ -22,7 +22,8 @@ static bool read_paste(struct source *source, const struct selection *selection,
 		       struct error *error)
 {
 	const struct paste *const paste = (const struct paste *)source;
-	struct input input = {.descriptor = paste->descriptor, .name = paste->name};
+	struct input input = {
+		.descriptor = paste->descriptor, .name = paste->name, .saved_by_hand = true};
 	struct columns_seen seen = {0};
 	struct assembly assembly;
 
@@ -77,7 +78,8 @@ static bool copy_lines(struct input *input, int copy, struct error *error)
 /* A pipe can be read only once, so its text is put in a file in memory. */
 static bool make_rereadable(struct paste *paste, struct error *error)
 {
-	struct input input = {.descriptor = paste->descriptor, .name = paste->name};
+	struct input input = {
+		.descriptor = paste->descriptor, .name = paste->name, .saved_by_hand = true};
 
 	if (lseek(paste->descriptor, 0, SEEK_CUR) == 0)
 		return true;

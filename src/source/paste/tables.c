@@ -347,10 +347,6 @@ static bool check_ending(struct reading *reading)
 		return true;
 	if (!input->line_number)
 		return fail(reading->error, "%s is empty; save sacct's output in it", input->name);
-	if (input->line_number == 1 && strchr(buffer_text(&reading->copy), '\r'))
-		return fail(reading->error,
-			    "%s ends its lines with CR alone; convert it with tr '\\r' '\\n'",
-			    input->name);
 	if (reading->format_given)
 		return fail(reading->error, "no line of %s has the %zu columns of --sacct-format",
 			    input->name, reading->layout.count);
