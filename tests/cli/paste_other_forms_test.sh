@@ -31,6 +31,9 @@ same() { assert_equal "$1" "$(figures "$FIGURES")" "$EXPECTED"; }
 same "seff's text" <"$scratch/seff"
 seff_with 's/^/> > /; s/$/\r/' | same 'quoted in mail'
 seff_with -E 's/^([^:]*:)/- **\1**  /' | same 'as a list with bold labels'
+seff_with 's/^Memory Eff.*/\x1b[32m&\x1b[0m/; s/75.00%/\x1b[01;31m\x1b[K&\x1b[m\x1b[K/' | same 'with colour codes'
+seff_with -E 's/^([^:]*:)(.*)/<p><b>\1<\/b>\2<\/p>/' | same 'in HTML'
+tr '\n' '\r' <"$scratch/seff" | same 'with CR alone'
 seff_with '1i $ seff 5001' | tr '\n' ' ' | same 'without its line breaks'
 seff_with -e '1i Subject: Slurm Job_id=5001 Name=fit Ended, Run time 02:00:00, COMPLETED, ExitCode 0' \
 	-e "\$a Job consumed 4.27 billing units\nCPU Efficiency: is that good?" | same "in a job's e-mail"

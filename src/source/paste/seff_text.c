@@ -4,6 +4,7 @@
 
 #include "base/scan.h"
 #include "slurm/units.h"
+#include "source/paste/quoting.h"
 
 #define LABEL_BIT(label) (1U << (label))
 /* Prose may have "State:" or "Nodes:" too, but hardly these. */
@@ -400,20 +401,26 @@ static void take_value(struct seff_text *text, struct spelling spelling, const c
 		text->unreadable = spelling.text;
 }
 
-/* Without the marks of a list or of bold type, and with single spaces between the words. */
+/* Without markup or the marks of a list, and with single spaces between the words. */
 static char *plain_copy(struct buffer *copy, const char *line)
 {
 	copy->length = 0;
-	for (line += strspn(line, " \t>-*`#|\""); *line; line++) {
-		const bool no_break = starts_with(line, "\u00a0");
-		const bool blank = no_break || is_blank(*line);
-		line += no_break;
-		if (blank && copy->length && copy->bytes[copy->length - 1] != ' ')
-			buffer_add_char(copy, ' ');
-		else if (!blank && !strchr("*`\"", *line))
-			buffer_add_char(copy, *line);
+	buffer_add(copy, line);
+	char *const plain = buffer_text(copy);
+	char *to = plain;
+
+	remove_markup(plain);
+	for (const char *at = plain + strspn(plain, " \t>-*#|\""); *at; at++) {
+		const bool no_break = starts_with(at, "\u00a0");
+		const bool blank = no_break || is_blank(*at);
+		at += no_break;
+		if (blank && to > plain && to[-1] != ' ')
+			*to++ = ' ';
+		else if (!blank && !strchr("*\"", *at))
+			*to++ = *at;
 	}
-	return buffer_text(copy);
+	*to = '\0';
+	return plain;
 }
 
 static size_t count_labels(char *at)
