@@ -14,6 +14,22 @@
 /* Slurm's own max_script_size, by default. */
 enum { SCRIPT_LIMIT = 4 * 1024 * 1024 };
 
+/* Null if sbatch would run it. Most of these faults cannot be seen in an editor. */
+static const char *fault_of(struct buffer *script)
+{
+	const char *const text = buffer_text(script);
+
+	if (strlen(text) < script->length)
+		return "it is not plain text (UTF-16?); save it as UTF-8";
+	if (starts_with(text, "\xef\xbb\xbf"))
+		return "sbatch refuses its byte-order mark; save it without one";
+	if (strstr(text, "\r\n"))
+		return "sbatch refuses its DOS line ends; convert it with tr -d '\\r'";
+	if (text[strcspn(text, "\r\n")] == '\r')
+		return "its lines end with CR alone; convert it with tr '\\r' '\\n'";
+	return starts_with(text, "#!") ? NULL : "sbatch wants text whose first line starts with #!";
+}
+
 /* Closes the descriptor, which is negative if the file could not be opened. */
 static bool read_text(int descriptor, const char *path, struct buffer *script, struct error *error)
 {
@@ -32,11 +48,9 @@ static bool read_text(int descriptor, const char *path, struct buffer *script, s
 	if (script->length > SCRIPT_LIMIT)
 		return fail(error, "%s is larger than the limit of %d MiB for a script", path,
 			    SCRIPT_LIMIT >> 20);
-	return (strlen(buffer_text(script)) == script->length &&
-		strncmp(script->bytes, "#!", 2) == 0) ||
-	       fail(error,
-		    "%s is not a job script: sbatch wants text whose first line starts with #!",
-		    path);
+	const char *const fault = fault_of(script);
+
+	return !fault || fail(error, "%s is not a job script: %s", path, fault);
 }
 
 bool script_file_read(struct script_file *script, const char *path, struct error *error)

@@ -89,6 +89,12 @@ assert_status "a pending job has no patch" 5
 run invented --same-input --patch missing.sh 1
 assert_status "a missing script is an error" 4
 assert_contains "that names it" "$err" missing.sh
+for fault in 'CR alone:#!/bin/bash\r#SBATCH --mem=16G\rjava -Xmx15G a\r' 'byte-order mark:\xef\xbb\xbf#!/bin/bash\n' \
+	'DOS line ends:#!/bin/bash\nsrun \\\r\n -c4 work\r\n' 'not plain text:#\0!\0' 'starts with #!:work\n'; do
+	printf %b "${fault#*:}" >"$script"
+	run invented --same-input --patch "$script" 1
+	assert_matches "a script is refused with '${fault%%:*}'" "$status:$out:$err" "^4::.*${fault%%:*}"
+done
 
 # refuses JOB DIRECTIVES COMMAND WORDS
 refuses() {
