@@ -224,6 +224,7 @@ bool database_survey_by_sacctmgr(const struct settings *settings, struct databas
 	*survey = (struct database_survey){0};
 	survey_tables(&surveyor, &catalog);
 	buffer_free(&surveyor.columns);
+	buffer_free(&surveyor.needed);
 	catalog_free(&catalog);
 	words_free(&lines);
 	return survey->clusters.count > 0;
