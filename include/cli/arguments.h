@@ -9,6 +9,8 @@ struct arguments {
 	struct words names;
 	/* Some came from files or standard input, so they are many and call for a table. */
 	bool gathered;
+	/* They came with --wait or --watch, so one may have been meant as its seconds. */
+	bool followed;
 };
 
 /* Adds the ids to the options' selection. */

@@ -14,6 +14,8 @@ struct check {
 	size_t problems;
 	/* The lines so far. Two parts can find the same fault, and it is printed once. */
 	struct words printed;
+	/* The statements that end the output, where they bury no line. */
+	struct buffer grants;
 	/* From slurmdbd.conf if that can be read, else from 'sacctmgr show config'. */
 	struct settings slurmdbd;
 	bool slurmdbd_read;

@@ -134,7 +134,8 @@ static bool add_standard_input(const struct reading *reading)
 		valid = !*text || add_id_list(reading, text) || add_file(reading, text) ||
 			fail_usage(reading->error,
 				   "standard input, line %zu: '%.100s' is not a job id; give only "
-				   "ids, as 'squeue -ho %%i' does",
+				   "ids, as 'squeue -ho %%i' does, or sacct's table to "
+				   "'--from-sacct -'",
 				   input.line_number, text);
 	}
 	input_free(&input);
@@ -168,6 +169,22 @@ static void add_directory(const struct reading *reading, const char *path, DIR *
 	words_free(&ids);
 }
 
+static bool refuse_argument(const char *text, struct error *error)
+{
+	if (access(text, F_OK) == 0 || strpbrk(text, "/."))
+		return fail_usage(
+			error,
+			"'%.200s' is not a job id such as 123.batch, or a file named like "
+			"slurm-123.out; give a script to --patch, saved output to "
+			"--from-sacct, or the pattern of your files to --slurm-format",
+			text);
+	return fail_usage(
+		error,
+		"'%.200s' is not a job id such as 123 or 123_4; give a job's name to --name, "
+		"and join an optional value with '=', as in --advise=snakemake",
+		text);
+}
+
 static bool add_argument(const struct reading *reading, const char *text)
 {
 	if (add_id_list(reading, text))
@@ -183,11 +200,7 @@ static bool add_argument(const struct reading *reading, const char *text)
 	if (errno == EACCES && !add_file(reading, text))
 		return fail(reading->error, "cannot read '%s': %s", text, strerror(EACCES));
 	return add_file(reading, text) || add_file_of_any_name(reading, text) ||
-	       fail_usage(reading->error,
-			  "'%.200s' is not a job id such as 123, 123_4 or 123.batch, a directory, "
-			  "or a file such as "
-			  "slurm-123.out; --slurm-format describes other names",
-			  text);
+	       refuse_argument(text, reading->error);
 }
 
 /* One task of an array has the array's id as its own, and from inside that task it means the task.
@@ -205,7 +218,7 @@ bool arguments_read(struct arguments *arguments, struct options *options, struct
 {
 	const struct reading reading = {arguments, options, error};
 
-	*arguments = (struct arguments){0};
+	*arguments = (struct arguments){.followed = known(options->wait) || known(options->watch)};
 	if (options->file_pattern && !output_name_check_pattern(options->file_pattern, error))
 		return false;
 	for (size_t i = 0; i < options->jobs.count; i++)

@@ -74,6 +74,8 @@ bool check_site(struct site *site, struct selection *selection, struct output *o
 	}
 	if (site->origin != FROM_PASTE)
 		check_cluster(&check);
+	buffer_add(&output->text, buffer_text(&check.grants));
+	buffer_free(&check.grants);
 	settings_free(&check.slurmdbd);
 	words_free(&check.printed);
 	return !check.problems || fail(error, "--check found %zu problem%s", check.problems,

@@ -65,7 +65,7 @@ static void check_account(struct check *check, struct database_survey *survey)
 static void write_grants(struct check *check, const struct database_survey *survey,
 			 const char *account, bool create)
 {
-	struct buffer *const out = &check->output->text;
+	struct buffer *const out = &check->grants;
 
 	buffer_add(out, "\n-- The grants for this release. Run 'jeff --check' again after a Slurm "
 			"upgrade or a new cluster.\n");

@@ -87,6 +87,22 @@ static bool is_own_json(const struct view_type *view, const struct format *forma
 	return view && view->writes_json && format->open_rows == json_open;
 }
 
+static bool refuse_for_view(const struct view_type *view, const char *reason, struct error *error)
+{
+	return view->option ? fail_usage(error, "--%s %s", view->option, reason)
+			    : fail_usage(error, "this view %s", reason);
+}
+
+static const char *lack_of_formats(const struct view_type *view)
+{
+	if (view->writes_json)
+		return "has no columns, and for programs it has only --json; for rows, use "
+		       "--table, --steps or --by";
+	return view->is_prose ? "has no columns, and no format but --html; for rows, use --table, "
+				"--steps or --by"
+			      : "has no columns or formats; for rows, use --table, --steps or --by";
+}
+
 bool options_suit_view(const struct options *options, const struct view_type *view,
 		       struct error *error)
 {
@@ -100,23 +116,24 @@ bool options_suit_view(const struct options *options, const struct view_type *vi
 	    (format && !is_own_json(view, format) &&
 	     !(view->is_prose ? format->render != NULL
 			      : format->open_rows && (view->accepts & ACCEPTS_COLUMNS))))
-		return fail_usage(
-			error, "this view has no columns%s; for rows, use --table, --steps or --by",
-			view->writes_json ? ", and for programs it has only --json"
-					  : " or formats");
+		return refuse_for_view(view, lack_of_formats(view), error);
 	if (refused & (ACCEPTS_WHERE | ACCEPTS_SORT))
-		return fail_usage(
-			error,
-			"this view has no rows for --where, --sort or --limit to choose among");
+		return refuse_for_view(view,
+				       "has no rows for --where, --sort or --limit to choose "
+				       "among; --filter chooses jobs",
+				       error);
 	if (refused & ACCEPTS_WHAT_IF)
-		return fail_usage(error,
-				  "--node-memory and --slack change a summary, and this view "
-				  "has none; use --summary");
+		return refuse_for_view(
+			view,
+			"has no summary for --node-memory and --slack to change; use --summary",
+			error);
 	if (refused & ACCEPTS_DEBUG)
-		return fail_usage(error, "--debug adds to seff's lines, and this view has none; "
-					 "use --seff or the report");
+		return refuse_for_view(
+			view,
+			"has none of seff's lines for --debug to add to; use --seff or the report",
+			error);
 	if (refused & ACCEPTS_SAME_INPUT)
-		return fail_usage(error, "--same-input changes advice, and this view has none");
+		return refuse_for_view(view, "has no advice for --same-input to change", error);
 	if (refused & ACCEPTS_MAIL_DIRECTORY)
 		return fail_usage(error, "--mail-dir takes the letters of a digest; add --digest");
 	if (refused & ACCEPTS_FAILED)
@@ -138,8 +155,8 @@ static bool check_combination(const struct options *options, struct error *error
 	if (view && (view->jobs == JOBS_WHOLE_ARRAYS || view->jobs == JOBS_EARLIER) &&
 	    !view->reads_script && !options->jobs.count && !paste->path &&
 	    !options->style.filter.count && !selection_has_filters(&options->selection))
-		return fail_usage(error,
-				  "this view needs a job id, 'last', or a choice such as --name");
+		return refuse_for_view(view, "needs a job id, 'last', or a choice such as --name",
+				       error);
 	if (options->style.delimiter && !paste->path && options->style.format &&
 	    !options->style.format->takes_delimiter)
 		return fail_usage(error, "--%s has no use for --delimiter; use --parsable",

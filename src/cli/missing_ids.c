@@ -16,7 +16,8 @@ static const char *cluster_of(const struct selection *selection, const struct jo
 		       : NULL;
 }
 
-static void print_missing(const struct showing *showing, const struct job_id *id, const char *name)
+static void print_missing(const struct showing *showing, const struct job_id *id, const char *name,
+			  bool followed)
 {
 	const char *const cluster = cluster_of(showing->context.selection, id);
 	const char *const what = id->step == ALL_STEPS ? "job" : "step";
@@ -25,9 +26,10 @@ static void print_missing(const struct showing *showing, const struct job_id *id
 		print_diagnostic("%s %s not found in the text", what, name);
 	else
 		print_diagnostic(
-			"%s %s not found%s%s; check the id and -M, or use --wait if it was only "
-			"just submitted",
-			what, name, cluster ? " on cluster " : "", cluster ? cluster : "");
+			"%s %s not found%s%s; check the id and -M%s", what, name,
+			cluster ? " on cluster " : "", cluster ? cluster : "",
+			followed ? ", and join seconds to their option with '=', as in --wait=60"
+				 : ", or use --wait if it was only just submitted");
 }
 
 bool report_missing_ids(const struct showing *showing, const struct arguments *arguments,
@@ -51,7 +53,8 @@ bool report_missing_ids(const struct showing *showing, const struct arguments *a
 	for (size_t i = 0; result->missing && i < selection->ids.count; i++)
 		if ((!i || ids[i].rank != ids[i - 1].rank) && !result->found[ids[i].rank] &&
 		    said++ < MISSING_SHOWN)
-			print_missing(showing, &ids[i], arguments->names.items[ids[i].rank]);
+			print_missing(showing, &ids[i], arguments->names.items[ids[i].rank],
+				      arguments->followed);
 	if (said > MISSING_SHOWN)
 		print_diagnostic("%zu more were not found", said - MISSING_SHOWN);
 	*error = (struct error){.status = STATUS_NOT_FOUND};

@@ -52,8 +52,7 @@ static void add_selection_options(struct option_table *table, struct options *op
 		 .bit = SELECT_ALL_CLUSTERS},
 		{"duplicates", 'D', NULL, "every run of a requeued job, and reused ids",
 		 .bits = &terms->flags, .bit = SELECT_EVERY_RUN},
-		{"allocations", 'X', NULL, "as in sacct; jeff already shows a row for each job",
-		 .flag = &options->allocations},
+		{"allocations", 'X', NULL, NULL, .flag = &options->allocations},
 		{"filter", 0, "TESTS", "jobs that pass, as in 'CPUEff<20,AllocMem>=64G'",
 		 .list = &options->style.filter},
 		{"where", 0, "TESTS", "rows that pass, such as groups or steps",
@@ -75,9 +74,9 @@ static void add_view_options(struct option_table *table, struct options *options
 		 .needs = ACCEPTS_WHAT_IF, .parse = parse_node_memory},
 		{"slack", 0, "PERCENT", "in a summary, let tasks exceed their request",
 		 .needs = ACCEPTS_WHAT_IF, .parse = parse_slack},
-		{"mail-dir", 0, "DIR", "write last month's letters to users there instead",
+		{"mail-dir", 0, "DIR", "with --digest, write last month's letters there",
 		 .needs = ACCEPTS_MAIL_DIRECTORY, .text = &options->for_view.mail_directory},
-		{"failed", 0, NULL, "only for the tasks that a larger request would mend",
+		{"failed", 0, NULL, "with --advise, tasks killed for memory or time",
 		 .needs = ACCEPTS_FAILED, .flag = &options->for_view.failed_only},
 		{"same-input", 0, NULL, "advise for exactly this again, without past runs",
 		 .needs = ACCEPTS_SAME_INPUT, .flag = &options->for_view.same_input},
@@ -141,7 +140,7 @@ static void add_source_options(struct option_table *table, struct source_options
 {
 	const struct option_entry entries[] = {
 		{.help = "Sources"},
-		{"from-sacct", 0, "FILE", "read saved or pasted sacct output; '-' for stdin",
+		{"from-sacct", 0, "FILE", "read saved sacct or seff output; '-' for stdin",
 		 .text = &sources->paste.path},
 		{"sacct-format", 0, "LIST", "its columns, if it has no header",
 		 .text = &sources->paste.format},
@@ -180,14 +179,15 @@ static const char introduction[] =
 	"Say how well Slurm jobs used what they asked for, and what to ask for next time.\n"
 	"\n"
 	"  jeff                        your jobs of the last week\n"
-	"  jeff 123                    one job or array: why it ended, and what to ask for\n"
+	"  jeff 123                    a job or array: why it ended, and what to ask for\n"
 	"  jeff last                   the same for your job that ended last\n"
+	"  jeff --advise 123           only the options for sbatch\n"
 	"  jeff --patch job.sh         what to change in a script, from its past runs\n"
 	"  jeff --watch 123            a running job, until it ends\n"
 	"  jeff -a -S 30d --by user    who wasted the most in 30 days\n"
 	"\n"
-	"A JOB is 123, 123_4, 123_[1-9], 123+1, 123.batch, a list of those, a file such as\n"
-	"slurm-123.out, a directory of such files, or - to read ids from standard input.\n";
+	"A JOB is 123, 123_4, 123_[1-9], 123+1, 123.batch, a list of those, a file such\n"
+	"as slurm-123.out, a directory of such files, or - for ids on standard input.\n";
 
 void option_table_add_help(struct buffer *out)
 {

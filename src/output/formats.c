@@ -47,10 +47,6 @@ const struct format formats[] = {
 	 .open_rows = csv_open},
 	{.option = "json", .help = "one JSON object on each line", .open_rows = json_open},
 	HTML_FORMAT,
-	{.option = "markdown",
-	 .help = "a digest, summary or report, for a ticket or wiki",
-	 .for_people = true,
-	 .render = render_markdown},
 	{0},
 };
 

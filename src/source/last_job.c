@@ -51,7 +51,8 @@ static bool add_stored_id(struct site *site, const struct selection *filters, st
 	}
 	if (read && !search.latest) {
 		error_set(error, STATUS_NOT_FOUND,
-			  "found no job that has ended, for 'last' to stand for");
+			  "found no job that has ended, so there is no 'last'; a running job needs "
+			  "its id");
 		read = false;
 	}
 	if (read)

@@ -282,6 +282,26 @@ static void describe_why_memory_stays(const struct row *row, struct buffer *out)
 				   : "one run is too little evidence to ask for much less memory");
 }
 
+/* The finding says that CPUs were idle, so a request that keeps them needs a reason. */
+static void describe_why_cpus_stay(const struct row *row, struct buffer *out)
+{
+	const struct evidence *const evidence = &row->requirement.evidence;
+	amount needed = 0;
+
+	if (!findings_include(&row->findings, REMARK_IDLE_CPUS) ||
+	    !ran_to_its_end(&row->assessment) ||
+	    differ(row->advice.next.cpus, row->advice.asked.cpus))
+		return;
+	for (size_t i = 0; i < evidence->class_count; i++)
+		needed = larger(needed, evidence->classes[i].needed_cpus);
+	if (row->assessment.usage.gpus > 0)
+		buffer_add_item(out, "; ",
+				"a GPU may need its CPUs in bursts, so try fewer by hand");
+	else if (row->requirement.shape.may_be_one_task && evidence->successes > 1 &&
+		 needed >= row->advice.asked.cpus)
+		buffer_add_item(out, "; ", "another run kept the CPUs busy");
+}
+
 void remark_on_job_advice(const struct view_context *context, const struct row *row,
 			  struct document *document)
 {
@@ -307,7 +327,10 @@ void remark_on_job_advice(const struct view_context *context, const struct row *
 		remark_on_advice(context, &row->requirement, &row->advice, document);
 	else
 		remark_on_kept_request(context, row, document);
-	describe_why_memory_stays(row, document_add_remark(document, REMARK_NOT_LOWERED));
+	struct buffer *const not_lowered = document_add_remark(document, REMARK_NOT_LOWERED);
+
+	describe_why_memory_stays(row, not_lowered);
+	describe_why_cpus_stay(row, not_lowered);
 	remark_on_job_script(context, row, document);
 	describe_without_exclusive(assessment, document_add_remark(document, REMARK_REAL_RUNS));
 	if (is_one_task_of_many(assessment))

@@ -54,6 +54,13 @@ static void add_range(struct buffer *out, struct series series,
 	buffer_free(&most);
 }
 
+/* Beside tens of minutes, the seconds only make a range harder to read. */
+static void add_run_time(struct buffer *out, amount seconds)
+{
+	span_add_words(out,
+		       seconds < 10 * MINUTE ? seconds : round_down(seconds / MINUTE) * MINUTE);
+}
+
 static void describe_successes(const struct requirement *requirement, struct buffer *out)
 {
 	const struct evidence *const evidence = &requirement->evidence;
@@ -66,7 +73,7 @@ static void describe_successes(const struct requirement *requirement, struct buf
 	}
 	if (elapsed.runs > 0) {
 		buffer_add(out, evidence->memory.runs > 0 ? " and took " : ", which took ");
-		add_range(out, elapsed, span_add_words);
+		add_range(out, elapsed, add_run_time);
 	}
 	if (requirement->memory_of_one_step && evidence->memory.runs < 1)
 		buffer_add(out, "; seff's figure for memory covers only one step");

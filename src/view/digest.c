@@ -79,7 +79,7 @@ static void choose_month(const struct view_options *options, struct selection_te
 
 const struct view_type view_digest = {
 	.option = "digest",
-	.help = "one page on waste, and what to change (default: 30d)",
+	.help = "one page on 30 days of waste, and what to change",
 	.accepts = ACCEPTS_MAIL_DIRECTORY,
 	.introduces = ACCEPTS_MAIL_DIRECTORY,
 	/* A requeued job's earlier runs used hours too. */

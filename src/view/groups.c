@@ -277,7 +277,7 @@ static struct view *open_groups(const struct view_context *context, struct error
 const struct view_type view_groups = {
 	.option = "by",
 	.value = "KEYS",
-	.help = "a row for each user, account, rule, month, node, finding, ...",
+	.help = "a row for each user, rule, month, node, ...",
 	.accepts = ACCEPTS_ROW_OPTIONS | ACCEPTS_SAME_INPUT,
 	.live = QUERY_LIVE_USAGE,
 	/* A requeued job's earlier runs used hours too. */

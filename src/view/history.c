@@ -188,7 +188,7 @@ static void write_comparison(struct history *history, bool scaled, struct docume
 	compare(history, document, MEASURE_MEMORY, own->usage.peaks.node_memory);
 	compare(history, document, MEASURE_CPU,
 		is_incomplete(own) ? UNKNOWN : own->usage.cpu_efficiency);
-	if (document_length(document) == before && !scaled)
+	if (document_length(document) == before && !scaled && ran_to_its_end(own))
 		buffer_add(document_add_remark(document, REMARK_CHANGED),
 			   "nothing of note in run time, memory or CPU efficiency");
 	describe_new_nodes(history, document_add_remark(document, REMARK_OTHER_NODES));

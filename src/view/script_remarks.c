@@ -62,8 +62,8 @@ void describe_unseen_script(const struct view_context *context, const struct job
 	if (lowers && context->on_site && advice_has_options(advice) && job_may_have_script(job) &&
 	    !view_script(context, job))
 		buffer_add_item(out, "; ",
-				"the script could not be read, and may count on the old "
-				"request; --patch SCRIPT checks that");
+				"the script could not be read, so check that it fixes no sizes of "
+				"its own, or let --patch SCRIPT do so");
 }
 
 void remark_on_script(const struct view_context *context, const struct job *job,

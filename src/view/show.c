@@ -73,8 +73,8 @@ static bool is_one_workload(const struct showing *showing, const struct first_lo
 
 	if (!look->latest && script)
 		error_set(error, STATUS_NOTHING,
-			  "found no past run of %s; name a job, or give --name if sbatch was "
-			  "given one, or -S to look further back",
+			  "found no past run of %s; add the id of a job that it ran, --name if "
+			  "sbatch was given one, -u if it is another's, or -S to look further back",
 			  script->path);
 	else if (!look->latest)
 		error_set(error, STATUS_NOTHING,

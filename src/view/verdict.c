@@ -106,6 +106,9 @@ const char *verdict_without_advice(const struct row *row)
 	    findings_worst(&row->findings) != SEVERITY_NOTE ||
 	    !known(usage->cpu_efficiency + usage->node_memory_efficiency + usage->time_efficiency))
 		return "There is too little to go by for a new request.";
+	if (!can_be_sized(assessment) && advice_changes_request(&row->advice))
+		return "One run this short says little about the request. Judge it by a run of "
+		       "full size, or have jeff --advise make a cautious cut.";
 	return "Keep the request as it is for now: this run does not show that another would be "
 	       "safe.";
 }

@@ -144,9 +144,6 @@ assert_contains 'a page' "$out" '<svg'
 text=$(xmllint --xpath 'string(//body)' - <<<"$out")
 assert_contains 'names stay text in it' "$text" '<script>&\x1b[31m, by <b>: 1 job'
 assert_matches 'in the table too' "$text" 'Main cause.*<b>'
-digest --markdown
-assert_contains 'in Markdown' "$out" '**\<script\>\&\\x1b\[31m**, by \<b\>: 1 job'
-assert_contains 'and its tables' "$out" '| \<b\> | 160 | 150 |'
 digest
 assert_contains 'and on a terminal' "$out" '<script>&\x1b[31m, by <b>: 1 job'
 

@@ -9,10 +9,11 @@ demo() { BUILD=$scratch/build "$ROOT/tests/demo/demo.sh" "$@"; }
 at_exit demo stop
 run demo
 assert_status 'the demo runs' 0
-assert_matches 'and shows advice, a reply, a ranking and a digest' "$out" 'Based on: .*What to change.*--mem=32G.*idle-gpus.*Digest of .*call: '
-assert_at_most 'in two screens' "$(grep -n 'make demo-stop' <<<"$out" | cut -d: -f1)" 110
+assert_matches 'and shows advice, a patch, an array, a paste, a ranking and a digest' "$out" \
+	'Based on: .*line 4 fixes.*\+#SBATCH.*--array=7,19,33 .*Next time: --mem=32G.*idle-gpus.*went to waste, up from.*train: '
+assert_at_most 'in two screens' "$(grep -n 'make demo-stop' <<<"$out" | cut -d: -f1)" 100
 assert_contains 'and says how to stop it' "$out" 'make demo-stop'
-export JEFF_CONF=$scratch/build/demo/jeff.conf
+eval "$(grep '^    cd ' <<<"$out")"
 while read -r command; do
 	run bash -c "$command"
 	assert_status "the demo's $command" 0
@@ -35,6 +36,7 @@ check_transcript jeff.1 "$(awk '/^\.E[XE]/ { inside = /X/; next } inside' <<<"$p
 options=$(jeff --help | grep -oE -e '--[a-z-]+' | sort -u)
 columns=$(jeff --helpformat | awk 'NR > 1 && $3 ~ /^[-jsngk]+$/ { print $1 }')
 codes=$(grep -oP '^\tFINDING\(\w+, "\K[a-z-]+' "$ROOT/include/config/finding_table.h")
+given "$options" assert_equal '--help fits a terminal' "$(jeff --help | awk 'length > 80')" ''
 assert_at_least 'options found in --help' "$(wc -w <<<"$options")" 30
 assert_at_least 'columns found in --helpformat' "$(wc -w <<<"$columns")" 45
 without_jeff assert_at_least 'findings found in the source' "$(wc -w <<<"$codes")" 20

@@ -15,10 +15,10 @@ refused() {
 }
 
 for view in --table --steps --per-node --by=user --history --advise "--patch=$scratch/job.sh" --seff --csv --check; do
-	for option in --slack=10 --slack=0 --node-memory=64G; do refused 'change a summary' "$view" "$option" 11; done
+	for option in --slack=10 --slack=0 --node-memory=64G; do refused 'has no summary for' "$view" "$option" 11; done
 	[ "$view" = --seff ] || refused "seff's lines" "$view" --debug 11
 done
-refused 'change a summary' --slack=10 11.batch
+refused 'has no summary for' --slack=10 11.batch
 refused 'no rows' --slack=10 --sort=Elapsed
 refused "seff's lines" --explain --debug 11
 run "$JEFF" --csv --delimiter=';' 11

@@ -16,6 +16,17 @@ for name in run-20240101-1001.log sample_12_1001.out align.log align-1001; do
 	run invented "$name"
 	assert_contains "no guess at $name" "$status $err" "1 jeff: '$name' is not a job id"
 done
+touch job.sh
+while IFS='|' read -r typed hint; do
+	# shellcheck disable=SC2086 # several words
+	run invented $typed
+	assert_contains "'$typed' is shown the way" "$status $err" "$hint"
+done <<'END'
+job.sh|give a script to --patch, saved output to --from-sacct
+--advise snakemake|as in --advise=snakemake
+--digest --json|--digest has no columns, and no format but --html
+--advise --json 1001|--advise has no columns or formats
+END
 assert_equal "sacct's -X" "$(invented -X -nPo JobID 1001)" 1001
 
 piped=$(COLUMNS=60 invented 1001)
@@ -46,3 +57,19 @@ run listed -a -r cpu,cpuu -E 2100-01-01
 given "$out" assert_equal 'nothing is said beside a result' "$err" ''
 run listed -a -r cpu -q Normal -A phisics
 assert_equal 'nor of a name that is right' "$(cut -d' ' -f6 <<<"$err")" account
+
+run listed --watch=2 60
+assert_contains "seconds that are taken for a job" "$status $err" "2 jeff: job 60 not found on cluster alpha; check the id and -M, and join seconds"
+
+forget_jobs
+invent 1 elapsed=200 limit=86400 held=100
+assert_contains 'a short trial is not told to keep a request that --advise lowers' "$(invented --explain 1)" 'One run this short says little'
+
+forget_jobs
+invent 1 cpus=8
+invent 2 cpus=8 cpu=9000 day=2 elapsed=3500
+assert_contains 'idle CPUs that stay have a reason' "$(invented 2)" 'Not lowered: another run kept the CPUs busy'
+run invented --history 2
+assert_contains 'a success is compared with earlier ones' "$out" 'Idler: '
+invent 3 cpus=8 day=3 elapsed=600 state=FAILED exit=1:0
+assert_lacks 'a run that broke off is not called unchanged' "$(invented --history 3)" 'nothing of note'

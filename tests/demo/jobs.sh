@@ -1,5 +1,6 @@
 #!/bin/bash
-# Prints SQL that adds made-up jobs of realistic size to the recording of 26.05. They end within the last week.
+# Prints SQL that adds made-up jobs of realistic size to the recording of 26.05. All but one end within the last week.
+# Their scripts are in the working directory.
 set -eu
 now=$(date +%s) key=0 id=0 start=0 elapsed=0 seed=1
 declare -A association=([user1]=6 [user2]=9 [user3]=8)
@@ -28,7 +29,13 @@ step() {
 		tres_usage_in_ave='1=$((cpu / $4)),2=$(($8 * 1024 / $4))', tres_usage_in_max_nodeid='1=0,2=0' ${more[*]/#/, };"
 }
 
+# submitted ARGUMENTS: the columns by which jeff finds a job's script.
+submitted() { echo "submit_line='sbatch $1', work_dir=unhex('$(printf %s "$PWD" | od -An -v -tx1 | tr -d ' \n')')"; }
+
 echo "set sql_mode = '';"
+
+gpus=1 job 4900 user3 train 3 900 36000 1440 gpu03 1 4 65536
+gpu_use=,1003=9880803840,1004=97 step -5 gpu03 1 1 4 65536 61000 7100000
 
 job 5001 user1 align 6 3 1824 30 cn012 1 2 4096
 step_state=4 step -5 cn012 1 1 2 4096 1755 2775400
@@ -57,7 +64,7 @@ for sample in $(seq 0 17); do
 	rules=(trim map call) cpus=(4 16 8) busy=(1 15 2) kib=(400000 21000000 5200000) rule=$((sample % 3))
 	draw 900
 	job $((5020 + sample)) user3 7c1e0d52-run 3 $((70 - sample)) $((1500 + drawn)) 480 cn05$rule 1 "${cpus[rule]}" 32768 \
-		"derived_es='rule_${rules[rule]}_wildcards_s$((sample / 3))'"
+		"derived_es='rule_${rules[rule]}_wildcards_s$((sample / 3))'" "$(submitted "-J 7c1e0d52-run rule.sh")"
 	step -5 cn05$rule 1 1 "${cpus[rule]}" 32768 $((elapsed * busy[rule] * 97 / 100)) $((kib[rule] + drawn * 100))
 done
 
@@ -68,4 +75,22 @@ for task in $(seq 1 96); do
 	draw 1000
 	step -5 cn$((300 + task % 12)) 1 1 1 32768 $((elapsed * (90 + task % 10) / 100)) \
 		$((task == 17 || task == 41 || task == 80 ? 24000000 + drawn * 2000 : 3500000 + drawn * 3000))
+done
+
+for run in 0 1 2 3; do
+	draw 900
+	job $((5040 + run)) user1 genotype 3 $((90 - run * 20)) $((5400 + drawn)) 1440 cn061 1 8 65536 "$(submitted genotype.sh)"
+	step -5 cn061 1 1 8 65536 $((elapsed * 98 / 100)) $((9000000 + drawn * 1000))
+done
+
+for task in $(seq 1 40); do
+	draw 1000
+	case $task in
+	7 | 19 | 33) state=11 exit=253 seconds=$((900 + drawn)) kib=8380000 ;;
+	12) state=5 exit=256 seconds=4 kib=9000 ;;
+	*) state=3 exit=0 seconds=$((5000 + drawn)) kib=$((5000000 + drawn * 2000)) ;;
+	esac
+	job $((task < 40 ? 5200 + task : 5200)) user2 fold $state 5 $seconds 120 cn$((300 + task % 12)) 1 1 8192 \
+		id_array_job=5200 "id_array_task=$task" exit_code=$exit
+	step_state=$state step -5 cn$((300 + task % 12)) 1 1 1 8192 $((elapsed * 97 / 100)) $kib $kib $kib exit_code=$exit
 done

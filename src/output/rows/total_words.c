@@ -10,17 +10,19 @@ static void add_if_known(struct buffer *out, const char *text, amount value)
 
 static void add_parts(struct buffer *out, amount wasted, amount unmeasured)
 {
+	/* Less would be printed as 0.00 hours. */
+	const amount least = 0.005 * HOUR;
 	const char *separator = " (";
 
-	if (wasted > 0) {
+	if (wasted >= least) {
 		phrase(out, " ({x} wasted", wasted / HOUR);
 		separator = ", ";
 	}
-	if (unmeasured > 0) {
+	if (unmeasured >= least) {
 		buffer_add(out, separator);
 		phrase(out, "{x} not measured", unmeasured / HOUR);
 	}
-	buffer_add(out, wasted > 0 || unmeasured > 0 ? ")" : "");
+	buffer_add(out, wasted >= least || unmeasured >= least ? ")" : "");
 }
 
 void totals_add_hours(struct buffer *out, const struct totals *totals)
