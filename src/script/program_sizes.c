@@ -21,8 +21,8 @@ static bool names_threads(const char *name)
 {
 	static const char *const parts[] = {"thread", "core", "cpu",  "proc",
 					    "worker", "jobs", "pool", "makecluster"};
-	static const char *const options[] = {"-t",  "-p",   "-j",  "-@",
-					      "-nt", "-nct", "-np", "--parallel"};
+	static const char *const options[] = {"-t",   "-p",  "-j",     "-@",	    "-nt",
+					      "-nct", "-np", "-ntomp", "--parallel"};
 
 	for (size_t i = 0; i < COUNT_OF(parts); i++)
 		if (strstr(name, parts[i]))
@@ -162,6 +162,15 @@ static bool names_memory(const char *written, const char *name, char unit)
 	return plainly && *name == '-' && !is_name_byte(unit) && unit != '.';
 }
 
+/* After a number's whole part: the G of "3G", of "3.5G" and of Groovy's "3.GB". A fraction with no
+ * unit stays a '.'. */
+static char unit_at(const char *at)
+{
+	const char *const after = *at == '.' ? at + 1 + strspn(at + 1, "0123456789") : at;
+
+	return is_letter(*after) ? *after : *at;
+}
+
 /* Slurm's own options are srun's, or those of another job that the script submits. In a submit
  * line, they may follow --wrap. */
 static bool is_for_slurm(const char *text, const char *at, const char *name, uint32_t line)
@@ -181,7 +190,7 @@ static void read_setting(struct commands *commands, const char *text, const char
 	char name[NAME_SIZE];
 	const char *at = start;
 	size_t length = 0;
-	uint32_t number;
+	uint64_t number;
 
 	for (; is_name_byte(*at) && !is_digit(*at) && length < NAME_SIZE - 1; at++)
 		written[length++] = *at;
@@ -196,11 +205,11 @@ static void read_setting(struct commands *commands, const char *text, const char
 	make_lower_case(name);
 	if (*at == '$' && (names_threads(name) || names_memory(written, name, 'G')))
 		at = value_of_variable(text, at);
-	if (!scan_u32(&at, &number))
+	if (!scan_u64(&at, &number))
 		return;
-	if (!is_name_byte(*at) && *at != '.' && names_threads(name))
-		note_threads(commands, number, line);
-	else if (names_memory(written, name, *at) && !is_for_slurm(text, start, name, line))
+	if (!is_name_byte(*at) && *at != '.' && names_threads(name) && number <= UINT32_MAX)
+		note_threads(commands, (uint32_t)number, line);
+	else if (names_memory(written, name, unit_at(at)) && !is_for_slurm(text, start, name, line))
 		commands_fix_memory(commands, FIXED_BY_SIZE, line);
 }
 

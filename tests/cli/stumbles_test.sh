@@ -58,7 +58,8 @@ given "$out" assert_equal 'nothing is said beside a result' "$err" ''
 run listed -a -r cpu -q Normal -A phisics
 assert_equal 'nor of a name that is right' "$(cut -d' ' -f6 <<<"$err")" account
 
-run listed --watch=2 60
+mkdir empty-queue && ln -s /bin/true empty-queue/squeue
+PATH=$PWD/empty-queue:$PATH SLURM_CLUSTER_NAME=alpha run listed --watch 60
 assert_contains "seconds that are taken for a job" "$status $err" "2 jeff: job 60 not found on cluster alpha; check the id and -M, and join seconds"
 
 forget_jobs

@@ -143,7 +143,9 @@ static void only_what_may_run_fixes_the_request(void **state)
 		{"size=3G\nwork --ram $size", MEMORY},
 		{"samtools sort -m 700M", MEMORY},
 		{"sort -S 3G", MEMORY},
-		{"STAR --limitBAMsortRAM 3000000000", MEMORY},
+		{"STAR --limitBAMsortRAM 30000000000", MEMORY},
+		{"samtools sort -m 1.5G", MEMORY},
+		{"nextflow run --max_memory 30.GB", MEMORY},
 		{"node --max-old-space-size=3000", MEMORY},
 
 		{"all=$SLURM_MEM_PER_NODE\nwork --memory $all\nsleep $((2 * 2))", NEITHER},
@@ -234,6 +236,7 @@ static void threads_fix_the_cpus_that_they_equal(void **state)
 	} cases[] = {
 		{"bwa mem -t 16 a", true},
 		{"make -j16", true},
+		{"gmx mdrun -ntomp 16", true},
 		{"export OMP_NUM_THREADS=\"16\"", true},
 		{"STAR --runThreadN 16", true},
 		{"a -t 2 | samtools sort -@ 16", true},
