@@ -18,4 +18,7 @@ jobs:
     steps:
       - run: apt-get -qq update && apt-get -qq install --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4
+        with:
+          # The test of upgrading builds the last release.
+          fetch-depth: 0
       - run: git config --global --add safe.directory "$PWD" && .ci/run

@@ -8,6 +8,7 @@ enter_lab "$@"
 . "$ROOT/tests/lib/site.sh"
 # Its builds must not starve the clusters that run beside it.
 renice -n 0 -p $$ >/dev/null
+without_controller
 start_database ''
 load_recording 22.05 slurm_acct_db || exit
 write_config "$scratch/jeff.conf" slurm_acct_db
@@ -107,6 +108,53 @@ run dpkg --no-triggers --purge jeff
 without_jeff assert_equal "purging leaves nothing" "$status$(leftovers)$(dpkg-statoverride --list)$(dpkg-divert --list jeff)" 0
 without_jeff assert_equal "but the site's configuration" "$(<"$DATABASE_FILE")" "$(<"$scratch/jeff.conf")"
 
+# What a site's users and scripts could rely on under 0.1.0, as an ordinary user gets it.
+promised() {
+	local window='-a -S 2000-01-01 -E 2100-01-01 --sort JobIDRaw' question
+	for question in '--seff 1003' '-P --steps 1007' '--json 1001 1009 1043' "--csv $window" '-P --history 1003' '-P --per-node 1007' 1016; do
+		# shellcheck disable=SC2086 # several words
+		as user1 /usr/bin/jeff --source=db $question 2>/dev/null
+		echo "$question: $?"
+	done
+}
+
+site_files() { stat -c '%n %a %U:%G' /usr/bin/jeff /etc/slurm/jeff*.conf && cat /etc/slurm/jeff*.conf && sql -e 'show grants for site'; }
+
+# upgrades_from COMMIT: a site that was set up by that release's package and guide.
+upgrades_from() {
+	local before files
+	mkdir released && git -C "$ROOT" archive "$1" | tar -x -C released
+	run env DEB_BUILD_OPTIONS='noopt noautodbgsym' make -C released deb BUILD=build
+	dpkg --no-triggers --install released/build/jeff_*.deb &>>"$LAB/log/packages" || die "the released package did not install: $err"
+	load_recording 26.05 newest && write_config newest.conf newest || exit
+	sql -e "create user site identified by '$PASSWORD'"
+	/usr/bin/jeff --config newest.conf --check | grep -E '^(GRANT|ALTER)' | sed "s/'$DB_USER'@'localhost'/site/" | sql
+	write_database_file StorageLoc=newest StorageUser=site PrivateData=jobs SlurmUser=root
+	sed -E 's/^#([A-Za-z]+=)/\1/' released/packaging/examples/jeff.conf >/etc/slurm/jeff.conf
+	before=$(promised) files=$(site_files)
+	without_jeff assert_matches "the released jeff shows a user's jobs, and hides another's" "$before" '^Job ID: 1003.*-E 2100[^:]*: 0.*1016: 2$'
+
+	run dpkg --no-triggers --install "$scratch"/build/jeff_*.deb
+	assert_matches "the upgrade is to this version" "$status $(/usr/bin/jeff --version)" "^0 jeff $(sed -n 's/^VERSION = //p' "$ROOT/Makefile")"
+	without_jeff assert_equal "and leaves the mode, the configuration and the grants" "$(site_files)" "$files"
+	assert_equal "every answer is as before" "$(promised)" "$before"
+	for question in 1001 '--advise 1003' '--explain 1001' '--html 1007' '--digest -S 2000-01-01' --check; do
+		# shellcheck disable=SC2086 # several words
+		run as user1 /usr/bin/jeff --source=db $question
+		assert_status "the old grants serve '$question'" 0
+	done
+	dpkg --no-triggers --purge jeff &>>"$LAB/log/packages"
+	install -m 640 -g jeff "$scratch/jeff.conf" "$DATABASE_FILE" && rm /etc/slurm/jeff.conf
+}
+
+RELEASE_0_1_0=b6d2f211e4305b3bc61bc6172667d9c168561038
+git config --global safe.directory '*'
+if git -C "$ROOT" cat-file -e "$RELEASE_0_1_0" 2>/dev/null; then
+	upgrades_from "$RELEASE_0_1_0"
+else
+	skip "this checkout lacks the history from which to build release 0.1.0"
+fi
+
 echo "optflags: $(uname -m) -O0" >~/.rpmrc
 run env DEBFULLNAME="${MAINTAINER% *}" DEBEMAIL=help@example.org make -C "$ROOT" rpm BUILD="$scratch/build"
 without_jeff assert_status "make rpm" 0
@@ -150,7 +198,6 @@ from_source() {
 mkdir tarball && tar -xzf "$scratch"/build/jeff-*.tar.gz -C tarball --strip-components=1
 from_source tarball
 if [ -e "$ROOT/.git" ]; then
-	git config --global safe.directory '*'
 	git clone -q "file://$ROOT" clone
 	from_source clone
 else
