@@ -4,7 +4,7 @@
 # make test-sanitized, test-can-fail, test-platforms, test-bare
 # make lint, bench, fuzz, install, install-setgid, install-seff, uninstall, dist, deb, rpm, clean
 
-VERSION = 0.1.0
+VERSION = 0.2.0
 
 prefix = /usr/local
 bindir = $(prefix)/bin
@@ -123,6 +123,7 @@ install-data: all
 	mkdir -p '$(DESTDIR)$(bindir)' && ln -sf jeff '$(MAILER)'
 	install -D -m 644 packaging/completion.bash '$(DESTDIR)$(completiondir)/jeff'
 	install -D -m 644 -t '$(DESTDIR)$(docdir)' $(DOCUMENTS)
+	sed -i 's,](docs/,](,g' '$(DESTDIR)$(docdir)/README.md' '$(DESTDIR)$(docdir)/CHANGELOG.md'
 	install -D -m 644 -t '$(DESTDIR)$(docdir)/examples' $(EXAMPLES)
 
 install-seff: install

@@ -32,6 +32,12 @@ page=$(sed 's/\\-/-/g; s/\\(aq/'\''/g' "$ROOT/man/jeff.1")
 check_transcript README.md "$(awk '/^```/ { inside = /console/; next } inside' "$ROOT/README.md")"
 check_transcript jeff.1 "$(awk '/^\.E[XE]/ { inside = /X/; next } inside' <<<"$page")"
 
+version=$(jeff --version | grep -oE '[0-9]+\.[0-9]+\.[0-9]+' | head -n 1)
+for file in "$ROOT"/man/*; do
+	assert_contains "${file##*/} is of this version" "$(head -n 1 "$file")" "\"jeff $version\""
+done
+assert_contains 'and so is the changelog' "$(grep '^## ' "$ROOT/CHANGELOG.md")" "## $version ("
+
 # A loop over an empty list would check nothing.
 options=$(jeff --help | grep -oE -e '--[a-z-]+' | sort -u)
 columns=$(jeff --helpformat | awk 'NR > 1 && $3 ~ /^[-jsngk]+$/ { print $1 }')
