@@ -109,8 +109,9 @@ EXAMPLES = $(wildcard packaging/examples/*)
 
 # An upgrade keeps the setgid bit, or every user would quietly fall back to sacct.
 install: install-data
-	if [ -g '$(INSTALLED)' ]; then rights="-g $$(stat -c %g '$(INSTALLED)') -m 2755"; \
+	@if [ -g '$(INSTALLED)' ]; then rights="-g $$(stat -c %g '$(INSTALLED)') -m 2755"; \
 		else rights='-m 755'; fi; install -D $$rights $(BUILD)/jeff '$(INSTALLED)'
+	@echo 'Installed $(INSTALLED)'
 
 install-setgid: install-data
 	getent group $(group) >/dev/null || PATH="$$PATH:/usr/sbin" groupadd --system $(group)
