@@ -168,7 +168,7 @@ static char unit_at(const char *at)
 {
 	const char *const after = *at == '.' ? at + 1 + strspn(at + 1, "0123456789") : at;
 
-	return is_letter(*after) ? *after : *at;
+	return *(is_letter(*after) ? after : at);
 }
 
 /* Slurm's own options are srun's, or those of another job that the script submits. In a submit

@@ -86,11 +86,11 @@ done
 for task in $(seq 1 40); do
 	draw 1000
 	case $task in
-	7 | 19 | 33) state=11 exit=253 seconds=$((900 + drawn)) kib=8380000 ;;
-	12) state=5 exit=256 seconds=4 kib=9000 ;;
-	*) state=3 exit=0 seconds=$((5000 + drawn)) kib=$((5000000 + drawn * 2000)) ;;
+	7 | 19 | 33) state=11 exit=253 seconds=$((900 + drawn)) held=8380000 ;;
+	12) state=5 exit=256 seconds=4 held=9000 ;;
+	*) state=3 exit=0 seconds=$((5000 + drawn)) held=$((5000000 + drawn * 2000)) ;;
 	esac
 	job $((task < 40 ? 5200 + task : 5200)) user2 fold $state 5 $seconds 120 cn$((300 + task % 12)) 1 1 8192 \
 		id_array_job=5200 "id_array_task=$task" exit_code=$exit
-	step_state=$state step -5 cn$((300 + task % 12)) 1 1 1 8192 $((elapsed * 97 / 100)) $kib $kib $kib exit_code=$exit
+	step_state=$state step -5 cn$((300 + task % 12)) 1 1 1 8192 $((elapsed * 97 / 100)) $held $held $held exit_code=$exit
 done
