@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/child.h"
+#include "base/scan.h"
 #include "cli/command_line.h"
 #include "cli/show_jobs.h"
 
@@ -21,6 +22,8 @@ static struct part {
 
 static size_t part_count;
 static bool is_open;
+/* What sacct last printed. */
+static int records = -1;
 static const char *submit_options;
 
 /* The linker's --wrap puts these in place of the C library's, and of jeff's own. */
@@ -78,19 +81,19 @@ static int open_jobs(void)
 		const char *steps;
 	} jobs[] = {
 		{"1|1|COMPLETED" ENDED "01:00:00|" SMALL "|", "1-00:00:00",
-		 "1.batch|1.batch|COMPLETED" ENDED "01:00:00|1G" SMALL "|1\n"},
+		 "1.batch|1.batch|COMPLETED" ENDED "01:00:00|1G" SMALL "|1|\n"},
 		{"2|2|TIMEOUT" ENDED "03:50:00|" SMALL "|", "01:00:00",
-		 "2.batch|2.batch|CANCELLED" ENDED "03:50:00|1G" SMALL "|1\n"},
+		 "2.batch|2.batch|CANCELLED" ENDED "03:50:00|1G" SMALL "|1|\n"},
 		{"3|3|OUT_OF_MEMORY" ENDED "07:00:00|" LARGE "|", "02:00:00",
-		 "3.0|3.0|OUT_OF_MEMORY" ENDED "07:00:00|8G" LARGE "|2\n"},
+		 "3.0|3.0|OUT_OF_MEMORY" ENDED "07:00:00|8G" LARGE "|2|gres/gpuutil=0\n"},
 		{"4|4" RUNNING LARGE "|", "02:00:00",
-		 "4.batch|4.batch" RUNNING SMALL "|1\n4.0|4.0" RUNNING LARGE "|2\n"},
+		 "4.batch|4.batch" RUNNING SMALL "|1|\n4.0|4.0" RUNNING LARGE "|2|\n"},
 		{"5|5|PENDING|Unknown|Unknown|00:00:00|00:00:00||1|4|None assigned||", "02:00:00",
 		 ""},
 		{"6_1|7|FAILED" ENDED "00:10:00|" SMALL "|", "02:00:00",
-		 "6_1.batch|7.batch|FAILED" ENDED "00:10:00|2G" SMALL "|1\n"},
+		 "6_1.batch|7.batch|FAILED" ENDED "00:10:00|2G" SMALL "|1|\n"},
 		{"6_2|6|COMPLETED" ENDED "00:50:00|" SMALL "|", "02:00:00",
-		 "6_2.batch|6.batch|COMPLETED" ENDED "00:50:00|3G" SMALL "|1\n"},
+		 "6_2.batch|6.batch|COMPLETED" ENDED "00:50:00|3G" SMALL "|1|\n"},
 		{"8|8|RUNNING|2026-12-01T00:00:00|Unknown|32-11:25:00|00:00:00|" SMALL "|",
 		 "01:00:00", ""},
 	};
@@ -98,11 +101,12 @@ static int open_jobs(void)
 
 	buffer_add(&text,
 		   "JobID|JobIDRaw|State|Start|End|Elapsed|TotalCPU|MaxRSS|NNodes|NCPUS|NodeList|"
-		   "AllocTRES|NTasks|Timelimit|ReqCPUS|UID|User|JobName|Cluster|Account|"
+		   "AllocTRES|NTasks|TRESUsageInTot|Timelimit|ReqCPUS|UID|User|JobName|Cluster|"
+		   "Account|"
 		   "Partition|QOS|SubmitLine\n");
 	for (size_t i = 0; i < COUNT_OF(jobs); i++) {
 		buffer_printf(&text,
-			      "%s|%s|%d|%u|user1|job%zu|alpha|lab|main|normal|sbatch %s job.sh\n",
+			      "%s||%s|%d|%u|user1|job%zu|alpha|lab|main|normal|sbatch %s job.sh\n",
 			      jobs[i].job, jobs[i].limit, strstr(jobs[i].job, LARGE) ? 6 : 4,
 			      getuid(), i < 5 ? i + 1 : 6, submit_options);
 		for (const char *at = jobs[i].steps; *at; at++)
@@ -128,6 +132,47 @@ int open_any_file(const char *path, int flags, ...)
 	return part ? open_bytes(part->text, strlen(part->text)) : -1;
 }
 
+static void add_cell(struct buffer *out, const struct words *cells, const char *column)
+{
+	for (size_t i = 0; i < cells->count; i++) {
+		const char *at = cells->items[i];
+
+		if (scan_word(&at, column) && scan_char(&at, '=')) {
+			for (; *at; at++)
+				buffer_add_char(out, *at == '\r' ? '\n' : *at);
+			return;
+		}
+	}
+}
+
+/* jeff ends sacct's arguments with a random delimiter and the columns, and reads as they come. */
+static int open_records(const struct words *arguments, const char *text)
+{
+	const char *const delimiter = strchr(arguments->items[arguments->count - 3], '=') + 1;
+	struct words asked = {0};
+	struct words lines = {0};
+	struct buffer out = {0};
+
+	words_split(&asked, arguments->items[arguments->count - 1], ",");
+	words_split(&lines, text, "\n");
+	for (size_t line = 0; line < lines.count; line++) {
+		struct words cells = {0};
+
+		words_split(&cells, lines.items[line], "|");
+		for (size_t i = 0; i < asked.count; i++) {
+			add_cell(&out, &cells, asked.items[i]);
+			buffer_add(&out, i + 1 < asked.count ? delimiter : "\n");
+		}
+		words_free(&cells);
+	}
+	close(records);
+	records = open_bytes(buffer_text(&out), out.length);
+	buffer_free(&out);
+	words_free(&lines);
+	words_free(&asked);
+	return records;
+}
+
 bool answer(struct child *child, const struct words *arguments)
 {
 	struct buffer command = {0};
@@ -135,6 +180,7 @@ bool answer(struct child *child, const struct words *arguments)
 	REQUIRE(is_open);
 	words_join(arguments, " ", &command);
 	const struct part *const part = part_for(buffer_text(&command));
+	const bool gives_records = starts_with(command.bytes, "sacct -P");
 
 	buffer_free(&command);
 	*child = (struct child){.not_installed = !part,
@@ -146,6 +192,9 @@ bool answer(struct child *child, const struct words *arguments)
 		buffer_add(&child->message, part->text);
 	else
 		buffer_printf(&child->output, "%s\n", part->text);
+	if (part && gives_records)
+		child->output_pipe =
+			open_records(arguments, part->outcome == '!' ? "" : part->text);
 	return part != NULL;
 }
 
@@ -163,8 +212,8 @@ bool site_show(struct options *options, struct output *output)
 	output->held = true;
 	bool shown = site_open(&site, &options->sources, -1, &error);
 
-	/* With a source already chosen, no database is tried, whatever jeff.conf says. */
-	if (!options->sources.paste.path) {
+	/* In none of the three cases is a database tried, whatever jeff.conf says. */
+	if (!options->sources.paste.path && options->sources.source != SOURCE_SACCT) {
 		site.origin = FROM_SACCT;
 		site.chosen = paste_open(&jobs, &missing, &error);
 		REQUIRE(site.chosen);

@@ -228,6 +228,8 @@ void show_in_every_view(const struct job *jobs, size_t count)
 			show_in_view(*type, style,
 				     (*type)->reads_script ? "#!/bin/sh\n" : "rule,week", jobs,
 				     count);
+	show_in_view(view_advise.with_value, style, "snakemake", jobs, count);
+	show_in_view(view_advise.with_value, style, "nextflow", jobs, count);
 	style.format = &format_html;
 	for (const struct view_type *const *type = views; *type; type++)
 		if (((*type)->is_prose || (*type)->accepts & ACCEPTS_COLUMNS) &&
