@@ -139,7 +139,7 @@ static void add_cell(struct buffer *out, const struct words *cells, const char *
 
 		if (scan_word(&at, column) && scan_char(&at, '=')) {
 			for (; *at; at++)
-				buffer_add_char(out, *at == '\r' ? '\n' : *at);
+				buffer_add_char(out, (char)(*at == '\r' ? '\n' : *at));
 			return;
 		}
 	}
