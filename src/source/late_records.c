@@ -22,8 +22,11 @@ static bool lacks_steps(const struct job *job, uint32_t needs, amount age)
 {
 	const bool very_recent = age < 2 * STEPS_SECONDS;
 
+	/* sacct lists the steps even so, but is not asked for their usage. */
+	if (!(needs & NEED_STEPS))
+		return false;
 	if (!job->step_count)
-		return (needs & NEED_STEPS) && very_recent;
+		return very_recent;
 	/* sacct does not say that a step is open, but gives it no exit code of its own or usage. */
 	for (size_t i = 0; i < job->step_count && !job->resized; i++) {
 		const struct step *const step = &job->steps[i];

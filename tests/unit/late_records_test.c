@@ -44,6 +44,17 @@ static void only_a_job_that_just_ended_waits(void **state)
 	}
 }
 
+static void usage_that_is_not_wanted_is_not_awaited(void **state)
+{
+	struct step batch;
+	const struct job job = ended(0, &batch);
+
+	(void)state;
+	batch.open = true;
+	assert_true(waits(&job));
+	assert_true(late_records_patience(&job, NEED_NAME, false) == 0);
+}
+
 static void a_running_job_waits_only_for_the_database(void **state)
 {
 	struct step batch;
@@ -65,6 +76,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(only_a_job_that_just_ended_waits),
+		cmocka_unit_test(usage_that_is_not_wanted_is_not_awaited),
 		cmocka_unit_test(a_running_job_waits_only_for_the_database),
 	};
 
