@@ -3,6 +3,7 @@
 #ifndef JEFF_SOURCE_DATABASE_SURVEY_H
 #define JEFF_SOURCE_DATABASE_SURVEY_H
 
+#include "base/amount.h"
 #include "base/words.h"
 #include "config/settings.h"
 
@@ -20,6 +21,10 @@ struct database_survey {
 	/* It cannot read the steps' submit lines, which jeff can do without. */
 	bool lacks_step_lines;
 	bool lacks_output_files;
+	/* If so, `lag` is as replica_is_usable() gives it, and `why_too_late` is its error. */
+	bool read_only;
+	amount lag;
+	struct buffer why_too_late;
 	bool encrypted;
 	bool can_write;
 	bool reads_whole_tables;

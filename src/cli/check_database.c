@@ -62,6 +62,19 @@ static void check_account(struct check *check, struct database_survey *survey)
 			     "slurmdbd");
 }
 
+static void check_replica(struct check *check, struct database_survey *survey)
+{
+	if (survey->why_too_late.length)
+		check_report(check, GRADE_PROBLEM, "%s", buffer_text(&survey->why_too_late));
+	else if (survey->read_only && known(survey->lag))
+		check_report(check, GRADE_OK, "the server is read-only, and not behind any other");
+	else if (survey->read_only)
+		check_report(check, GRADE_WARNING,
+			     "if this read-only server is a replica, jeff cannot tell when it is "
+			     "behind; grant the account SLAVE MONITOR, or on MySQL, REPLICATION "
+			     "CLIENT");
+}
+
 static void write_grants(struct check *check, const struct database_survey *survey,
 			 const char *account, bool create)
 {
@@ -136,6 +149,7 @@ void check_database(struct check *check, const struct settings *settings)
 
 	if (surveyed) {
 		check_account(check, &survey);
+		check_replica(check, &survey);
 		check_clusters(check, &survey);
 	} else {
 		check_report(check, GRADE_PROBLEM, "%s", error.text);

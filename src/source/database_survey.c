@@ -1,5 +1,6 @@
 #include "source/database_survey.h"
 
+#include "reader/database/replica.h"
 #include "reader/database/rows.h"
 #include "reader/database/sql.h"
 #include "source/slurm_command.h"
@@ -155,13 +156,20 @@ static void read_account(void *context, const char *const *cells)
 	survey->connections_capped = sql_number(cells[2]) > 0;
 }
 
+/* The last two, MariaDB's and MySQL's, show how far behind a replica is. */
+static bool is_harmless(const char *privilege)
+{
+	return strcmp(privilege, "USAGE") == 0 || strcmp(privilege, "SLAVE MONITOR") == 0 ||
+	       strcmp(privilege, "REPLICATION CLIENT") == 0;
+}
+
 static void read_privilege(void *context, const char *const *cells)
 {
 	struct database_survey *const survey = context;
 
 	if (strcmp(cells[0], "SELECT") == 0)
 		survey->reads_whole_tables = true;
-	else if (strcmp(cells[0], "USAGE") != 0)
+	else if (!is_harmless(cells[0]))
 		survey->can_write = true;
 }
 
@@ -198,6 +206,9 @@ bool database_survey(const struct settings *settings, struct database_survey *su
 		survey_tables(&surveyor, &catalog);
 	if (surveyor.failed)
 		*error = surveyor.db.error;
+	survey->read_only = !surveyor.failed && catalog.read_only;
+	if (survey->read_only && !replica_is_usable(&surveyor.db, &survey->lag))
+		buffer_add(&survey->why_too_late, surveyor.db.error.text);
 	buffer_free(&surveyor.columns);
 	buffer_free(&surveyor.needed);
 	catalog_free(&catalog);
@@ -234,6 +245,7 @@ void database_survey_free(struct database_survey *survey)
 {
 	buffer_free(&survey->server);
 	buffer_free(&survey->account);
+	buffer_free(&survey->why_too_late);
 	words_free(&survey->clusters);
 	words_free(&survey->releases);
 	words_free(&survey->grants);

@@ -68,6 +68,8 @@ struct catalog {
 		size_t capacity;
 	} qos;
 	struct tres_ids tres;
+	/* The server takes no writes, so it may be a replica. */
+	bool read_only;
 	/* What it was loaded for. */
 	uint32_t needs;
 	struct arena arena;

@@ -26,9 +26,16 @@ typedef void db_row_reader(void *context, const char *const *cells);
 
 /*
  * Runs `sql`, connecting first if need be, and reads every row. The reader must not wait for
- * anything, since the query is open on the server until the last row.
+ * anything, since the query is open on the server until the last row. Its cells begin at the first
+ * column whose name starts so; if there is none, it gets no rows.
  */
-bool db_query(struct db *db, db_row_reader *reader, void *context);
+bool db_query_column(struct db *db, const char *name_start, db_row_reader *reader, void *context);
+
+static inline bool db_query(struct db *db, db_row_reader *reader, void *context)
+{
+	return db_query_column(db, "", reader, context);
+}
+
 void db_disconnect(struct db *db);
 const char *db_name(const struct db *db);
 bool db_is_encrypted(const struct db *db);

@@ -37,6 +37,8 @@ static void read_catalog_row(void *context, const char *const *cells)
 	const char *const name = cells[1] ? cells[1] : "";
 	const uint64_t number = sql_number(cells[2]);
 
+	/* Every row has it, which spares a query. From MariaDB 12 it is a word. */
+	catalog->read_only = strcmp(cells[4], "0") != 0 && strcmp(cells[4], "OFF") != 0;
 	if (*cells[0] == 'c')
 		catalog_add_cluster(catalog, name, number, sql_number(cells[3]));
 	else if (*cells[0] == 't')
@@ -67,14 +69,16 @@ bool catalog_load(struct catalog *catalog, struct db *db, uint32_t needs)
 	*catalog = (struct catalog){.needs = needs};
 	/* Tables made by different servers can have collations that a UNION refuses to mix. */
 	buffer_add(&db->sql,
-		   "SELECT 'c',CONVERT(name USING utf8mb4),rpc_version,deleted FROM cluster_table");
+		   "SELECT 'c',CONVERT(name USING utf8mb4),rpc_version,deleted,@@read_only "
+		   "FROM cluster_table");
 	if (needs & NEED_GPUS)
 		buffer_add(&db->sql,
 			   " UNION ALL SELECT 't',CONVERT(CONCAT('gres/',name) USING utf8mb4),"
-			   "id,0 FROM tres_table WHERE type='gres'");
+			   "id,0,@@read_only FROM tres_table WHERE type='gres'");
 	if (needs & (NEED_QOS | NEED_QOS_IF_READABLE))
 		buffer_add(&db->sql,
-			   " UNION ALL SELECT 'q',CONVERT(name USING utf8mb4),id,0 FROM qos_table");
+			   " UNION ALL SELECT 'q',CONVERT(name USING utf8mb4),id,0,@@read_only "
+			   "FROM qos_table");
 	return db_query(db, read_catalog_row, catalog) ||
 	       ((needs & NEED_QOS_IF_READABLE) && db->handle &&
 		catalog_load(catalog, db, needs & ~(uint32_t)NEED_QOS_IF_READABLE));

@@ -332,7 +332,15 @@ static bool explain_failed_query(struct db *db)
 	return false;
 }
 
-bool db_query(struct db *db, db_row_reader *reader, void *context)
+static bool find_column(MYSQL_RES *result, const char *name_start, unsigned *place)
+{
+	for (const MYSQL_FIELD *field; (field = mysql_fetch_field(result)); ++*place)
+		if (starts_with(field->name, name_start))
+			return true;
+	return false;
+}
+
+bool db_query_column(struct db *db, const char *name_start, db_row_reader *reader, void *context)
 {
 	const size_t length = db->sql.length;
 
@@ -345,8 +353,11 @@ bool db_query(struct db *db, db_row_reader *reader, void *context)
 					  : NULL;
 	if (!result)
 		return explain_failed_query(db);
-	for (MYSQL_ROW row; (row = mysql_fetch_row(result));)
-		reader(context, (const char *const *)row);
+	unsigned first = 0;
+	const bool found = find_column(result, name_start, &first);
+
+	for (MYSQL_ROW row; found && (row = mysql_fetch_row(result));)
+		reader(context, (const char *const *)row + first);
 	/* A lost connection looks like the end of the rows. */
 	const bool whole = mysql_errno(db->handle) == 0 || explain_failed_query(db);
 	mysql_free_result(result);

@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "base/identity.h"
 #include "reader/database/named_merge.h"
+#include "reader/database/replica.h"
 #include "reader/database/window.h"
 #include "reader/privacy.h"
 
@@ -137,6 +138,19 @@ static void deliver_pages(struct scan *scan, struct sink *sink)
 	page_free(&pages[1]);
 }
 
+static bool load_current_catalog(struct catalog *catalog, struct db *db, uint32_t needs)
+{
+	amount lag;
+
+	if (!catalog_load(catalog, db, needs))
+		return false;
+	if (!catalog->read_only || replica_is_usable(db, &lag))
+		return true;
+	catalog_free(catalog);
+	*catalog = (struct catalog){0};
+	return replica_leave_for_backup(db) && load_current_catalog(catalog, db, needs);
+}
+
 static bool read_database(struct source *source, const struct selection *selection,
 			  struct sink *sink, struct error *error)
 {
@@ -148,7 +162,7 @@ static bool read_database(struct source *source, const struct selection *selecti
 				    .catalog = scan.catalog,
 				    .selection = &scan.selection,
 				    .now = clock_now()};
-	scan.failed = !catalog_load(scan.catalog, scan.db, selection->terms.needs) ||
+	scan.failed = !load_current_catalog(scan.catalog, scan.db, selection->terms.needs) ||
 		      !catalog_choose_clusters(scan.catalog, scan.db, selection) ||
 		      !privacy_apply(scan.catalog, scan.db, database->caller, selection,
 				     &scan.selection.terms);

@@ -1,8 +1,9 @@
 /* Takes the place of connection.c in a build with MYSQL=no. */
 #include "reader/database/connection.h"
 
-bool db_query(struct db *db, db_row_reader *reader, void *context)
+bool db_query_column(struct db *db, const char *name_start, db_row_reader *reader, void *context)
 {
+	(void)name_start;
 	(void)reader;
 	(void)context;
 	error_set(&db->error, STATUS_FAILED,
