@@ -20,7 +20,7 @@ set_up_large() {
 	megabytes=$(du -sm "$data/data/slurm_acct_db" | cut -f1)
 	start_database "$data" --innodb-buffer-pool-size=$((YEARS > 1 ? megabytes / 10 : 4096))M --innodb-buffer-pool-load-at-startup=0 \
 		--innodb-log-file-size=1G --innodb-file-per-table=1 --innodb-flush-method=O_DIRECT --innodb-flush-log-at-trx-commit=1 \
-		--innodb-doublewrite=1 --slow-query-log --slow-query-log-file="$STATEMENTS" --long-query-time=0 --log-slow-verbosity=engine
+		--innodb-doublewrite=1 --slow-query-log --slow-query-log-file="$STATEMENTS" --long-query-time=0
 	{ groupadd -g 20000 acct00 && useradd -M -u 10000 heavy; } || die "could not add users"
 	export JEFF_CONF=$LAB/jeff.conf
 	write_config "$JEFF_CONF" slurm_acct_db ClusterName=alpha Timeout=60
@@ -32,13 +32,18 @@ set_up_large() {
 
 limit_connections() { sql -e "alter user $DB_USER@localhost with max_user_connections $1" || die "could not limit the connections"; }
 
-# touched DATABASE OPTION...: "ROWS PAGES_READ COLD WARM". The server has just started, and no two selections share their jobs.
+pages_read() { sql -e "show global status like 'Innodb_pages_read'" | cut -f2; }
+
+# touched DATABASE OPTION...: "ROWS PAGES_READ COLD WARM". The server has just started, and no two selections share a window.
 touched() {
-	write_config "$LAB/$1.conf" "$1" ClusterName=alpha Timeout=60
 	local -x JEFF_CONF=$LAB/$1.conf
+	local before
+	write_config "$JEFF_CONF" "$1" ClusterName=alpha Timeout=60
+	before=$(pages_read)
 	statements_during timed "$scratch/cold" "$JEFF" "${@:2}" >"$scratch/statements"
-	cp "$scratch/out" "$scratch/$1.out"
-	echo "$(awk -v jeff="$DB_USER" '$1 == jeff { rows += $4; read += $6 } END { print rows, read }' "$scratch/statements")" \
+	# A listing has no fixed order.
+	sort "$scratch/out" >"$scratch/$1.out"
+	echo "$(awk -v jeff="$DB_USER" '$1 == jeff { rows += $4 } END { print rows }' "$scratch/statements") $(($(pages_read) - before))" \
 		"$(awk '{ seconds = $2 - $1 } END { print seconds }' "$scratch/cold")" "$(seconds 5 "$JEFF ${*:2}")"
 }
 
@@ -71,6 +76,10 @@ section_cost() {
 	cost "an ordinary user's week" -u user040 -S 2026-08-03 -E 2026-08-10 -P -o "$SIX"
 	cost "an account's week" -A acct31 -S 2026-07-13 -E 2026-07-20 -P -o "$SIX"
 	cost "an account's month" -A acct07 -S 2026-04-01 -E 2026-05-01 -P -o "$SIX"
+	cost "a small account's month" -A acct48 -S 2026-05-01 -E 2026-06-01 -P -o "$SIX"
+	cost "another account's year" -A acct47 -S 2026-01-01 -E 2027-01-01 -P -o "$SIX"
+	cost "a rare user's year" -u rare -S 2026-01-01 -E 2027-01-01 -P -o "$SIX"
+	cost 'one task of a 50,000-task array' -P 1002_777
 	cost 'a month of all users' -a -S 2026-06-01 -E 2026-07-01 -P -o "$SIX"
 }
 

@@ -26,16 +26,15 @@ start_writes() {
 	PAUSE=1 retry jobs_are_coming || exit
 }
 
-# statements_during CMD...: for each that ended meanwhile, "ACCOUNT VERB SECONDS ROWS_EXAMINED PAGES_TOUCHED PAGES_READ".
+# statements_during CMD...: for each that ended meanwhile, "ACCOUNT VERB SECONDS ROWS_EXAMINED".
 statements_during() {
 	local from
 	from=$(stat -c %s "$STATEMENTS")
 	"$@" >"$scratch/out" 2>"$scratch/err" || die "$*: $(<"$scratch/err")"
 	tail -c +$((from + 1)) "$STATEMENTS" | awk '
-		$2 == "User@Host:" { account = $3; sub(/\[.*/, "", account); touched = read = 0 }
+		$2 == "User@Host:" { account = $3; sub(/\[.*/, "", account) }
 		$2 == "Query_time:" { seconds = $3; rows = $9 }
-		$2 == "Pages_accessed:" { touched = $3; read = $5 + ($6 == "Pages_prefetched:" ? $7 : 0) }
-		account && !/^(#|SET timestamp|use )/ { sub(/;/, "", $1); print account, tolower($1), seconds, rows, touched, read; account = "" }'
+		account && !/^(#|SET timestamp|use )/ { sub(/;/, "", $1); print account, tolower($1), seconds, rows; account = "" }'
 }
 
 # turn NAME CMD...: adds slurmdbd's statements, jobs and seconds during CMD to those kept under NAME.

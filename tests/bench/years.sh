@@ -55,7 +55,7 @@ grow_years() {
 	fi
 	rm -rf "$1" && mkdir "$1" && cp -r "$year/data" "$1" || return
 	if ((YEARS > 1)); then
-		echo "Repeating it for $YEARS years, once; ten million jobs take a quarter of an hour and 30 GB."
+		echo "Repeating it for $YEARS years, once; ten million jobs take about six minutes and 30 GB."
 		# Indexes that grew row by row are about three quarters full.
 		start_database "$1" "${fast[@]}" --innodb-sort-buffer-size=64M --innodb-fill-factor=75
 		repeat_year && stop_mariadb || return
