@@ -1,7 +1,7 @@
 #!/bin/bash
 # large.sh [SECTION]...: ten years of a million jobs each, mostly on disk, while a real cluster keeps slurmdbd writing.
 # The database is grown once, and kept under build/bench. With YEARS=1 it is a copy of bench.sh's, and fits in memory.
-# For the section writes, WINDOW replaces the year, TURNS says how many each side gets, and OTHER_JEFF adds a second build.
+# TURNS says how many each side gets. For the section writes, WINDOW replaces the year, and OTHER_JEFF adds a second build.
 # shellcheck source=tests/bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/bench/years.sh
@@ -32,19 +32,22 @@ set_up_large() {
 
 limit_connections() { sql -e "alter user $DB_USER@localhost with max_user_connections $1" || die "could not limit the connections"; }
 
-pages_read() { sql -e "show global status like 'Innodb_pages_read'" | cut -f2; }
+# counted NAME: one of the server's totals.
+counted() { sql -e "show global status like '$1'" | cut -f2; }
 
 # touched DATABASE OPTION...: "ROWS PAGES_READ COLD WARM". The server has just started, and no two selections share a window.
 touched() {
 	local -x JEFF_CONF=$LAB/$1.conf
-	local before
+	local before pages warm
 	write_config "$JEFF_CONF" "$1" ClusterName=alpha Timeout=60
-	before=$(pages_read)
+	before=$(counted Innodb_pages_read)
 	statements_during timed "$scratch/cold" "$JEFF" "${@:2}" >"$scratch/statements"
+	pages=$(($(counted Innodb_pages_read) - before))
 	# A listing has no fixed order.
 	sort "$scratch/out" >"$scratch/$1.out"
-	echo "$(awk -v jeff="$DB_USER" '$1 == jeff { rows += $4 } END { print rows }' "$scratch/statements") $(($(pages_read) - before))" \
-		"$(awk '{ seconds = $2 - $1 } END { print seconds }' "$scratch/cold")" "$(seconds 5 "$JEFF ${*:2}")"
+	warm=$(seconds 5 "$JEFF ${*:2}") || exit
+	echo "$(awk -v jeff="$DB_USER" '$1 == jeff { rows += $4 } END { print rows }' "$scratch/statements") $pages" \
+		"$(awk '{ seconds = $2 - $1 } END { print seconds }' "$scratch/cold") $warm"
 }
 
 # timed FILE CMD...: adds a line with its start and end.
@@ -55,7 +58,9 @@ timed() {
 
 # cost WHAT OPTION...
 cost() {
-	echo "$(touched one_year "${@:2}") $(touched slurm_acct_db "${@:2}")" | awk -v what="$1" \
+	local one all
+	{ one=$(touched one_year "${@:2}") && all=$(touched slurm_acct_db "${@:2}"); } || exit
+	echo "$one $all" | awk -v what="$1" \
 		'{ printf "%-34s %8d %8d %6d %6d %7.1f %7.1f %7.1f %7.1f\n", what, $1, $5, $2, $6, $3 * 1000, $7 * 1000, $4 * 1000, $8 * 1000 }'
 	[ -s "$scratch/one_year.out" ] || die "$1: there is no output"
 	assert_equal "$1: the same from both" "$(cksum <"$scratch/slurm_acct_db.out")" "$(cksum <"$scratch/one_year.out")"
@@ -123,31 +128,42 @@ reports() {
 	wait
 }
 
-# crowd WHAT NAME MONTH_START: reports on jobs of many users that nobody has read yet, which must be as they are one at a time.
+# crowd NAME FROM: reports on jobs that nobody has read yet, which must all be as they are one at a time.
 crowd() {
-	local dir=$scratch/$2 ids id
+	local dir=$scratch/$1-$2 ids id refused
 	mapfile -t ids < <(sql slurm_acct_db -e "select id_job from alpha_job_table force index (rollup2)
-		where time_end > $(date -d "$3" +%s) and id_array_job = 0 and state = 3 and id_job % 20 = 0 limit $REPORTS")
-	turn "$2" reports "$dir" "${ids[@]}"
+		where time_end > $(date -d "$2" +%s) and id_array_job = 0 and state = 3 and id_job % 20 = 0 limit $REPORTS")
+	refused=$(counted Aborted_connects)
+	turn "$1" reports "$dir" "${ids[@]}"
+	echo "$(($(counted Aborted_connects) - refused)) $(cat "$dir"/*.err | grep -c 'using sacct')" >>"$scratch/$1.refused"
 	for id in "${ids[@]}"; do "$JEFF" "$id" | cmp -s - "$dir/$id.out" || echo "$id"; done >"$dir/different"
 	assert_equal "$1: reports that succeeded" "$(wc -l <"$dir/times")" $REPORTS
 	assert_equal "$1: reports that differ" "$(wc -l <"$dir/different")" 0
+}
+
+# crowd_rows WHAT NAME
+crowd_rows() {
 	writes_row "$1" "$2"
-	echo "  seconds for a report, 50% 95% most: $(awk '{ print "- -", ($2 - $1) / 1000 }' "$dir/times" | percentiles '50 95 100');" \
-		"$(cat "$dir"/*.err | grep -c 'using sacct') turned to sacct"
+	echo "  ms for a report, 50% 95% most: $(awk '{ print "- -", $2 - $1 }' "$scratch/$2"-*/times | percentiles '50 95 100');" \
+		"$(awk '{ refused += $1; left += $2 } END { print refused " refused logins, " left " turned to sacct" }' "$scratch/$2.refused")"
 }
 
 # As the guide installs it, so that a report which gets no connection turns to sacct.
 section_crowd() {
 	grep -v '^ClusterName\|^Timeout' "$JEFF_CONF" | cat - <(echo PrivateData=none) | install -m 600 /dev/stdin /etc/slurm/jeff-db.conf
 	local -x JEFF_CONF=''
-	writes_heading "$REPORTS reports at once"
-	turn quiet sleep $TURN_SECONDS
+	local day
+	for day in $(seq 1 5 $((5 * TURNS))); do
+		turn quiet sleep 2
+		crowd open "2026-02-01+${day}days"
+		limit_connections 20
+		crowd capped "2026-03-01+${day}days"
+		limit_connections 0
+	done
+	writes_heading "slurmdbd's writes, $REPORTS reports at once"
 	writes_row 'with none' quiet
-	crowd "with the server's limit of $(sql -e 'select @@max_connections') connections" open 2026-02-01
-	limit_connections 20
-	crowd "with the guide's limit of 20" capped 2026-03-01
-	limit_connections 0
+	crowd_rows "with the server's $(sql -e 'select @@max_connections') connections" open
+	crowd_rows "with the guide's 20" capped
 }
 
 set_up_large

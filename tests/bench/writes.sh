@@ -26,11 +26,15 @@ start_writes() {
 	PAUSE=1 retry jobs_are_coming || exit
 }
 
+jeff_has_left() { [ "$(sql -e "select count(*) from information_schema.processlist where user = '$DB_USER'")" = 0 ]; }
+
 # statements_during CMD...: for each that ended meanwhile, "ACCOUNT VERB SECONDS ROWS_EXAMINED".
 statements_during() {
 	local from
 	from=$(stat -c %s "$STATEMENTS")
 	"$@" >"$scratch/out" 2>"$scratch/err" || die "$*: $(<"$scratch/err")"
+	# The server logs a statement only after it has sent the answer.
+	retry jeff_has_left || exit
 	tail -c +$((from + 1)) "$STATEMENTS" | awk '
 		$2 == "User@Host:" { account = $3; sub(/\[.*/, "", account) }
 		$2 == "Query_time:" { seconds = $3; rows = $9 }
@@ -55,7 +59,7 @@ writes_heading() {
 # percentiles 'PERCENT...': of the third column, in milliseconds.
 percentiles() {
 	sort -gk3,3 | awk -v wanted="$1" '{ seconds[NR] = $3 }
-		END { for (i = 1; i <= split(wanted, percent); i++) printf "%7.2f", 1000 * seconds[int((NR * percent[i] + 99) / 100)]; exit !NR }'
+		END { for (i = 1; i <= split(wanted, percent); i++) printf " %6.2f", 1000 * seconds[int((NR * percent[i] + 99) / 100)]; exit !NR }'
 }
 
 # writes_row WHAT NAME
