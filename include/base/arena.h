@@ -14,6 +14,8 @@ void *arena_take(struct arena *arena, size_t size) __attribute__((returns_nonnul
 /* A terminated copy of `length` bytes. */
 char *arena_copy(struct arena *arena, const void *bytes, size_t length);
 char *arena_text(struct arena *arena, const char *text);
+/* Forgets what was taken since `earlier` was copied from it. */
+void arena_rewind(struct arena *arena, struct arena earlier);
 /* Forgets the contents, and keeps a block for the next ones. */
 void arena_reset(struct arena *arena);
 void arena_free(struct arena *arena);

@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #include "base/amount.h"
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "slurm/state.h"
 
@@ -175,6 +176,12 @@ struct step {
 	const char *submit_line;
 };
 
+/* A job's first so many steps are plain records. Those beyond are packed, in batches. */
+enum { PLAIN_STEPS = 4096 };
+
+/* In place of a step's index. */
+#define NO_STEP SIZE_MAX
+
 /* One GPU at one moment. */
 struct gpu_reading {
 	/* On the PCI bus, which tells it from the node's others. */
@@ -304,8 +311,12 @@ struct job {
 	const char *std_err;
 	/* Why it is pending, from squeue. */
 	const char *wait_reason;
+	/* Only the first PLAIN_STEPS; JOB_STEP() gives any. */
 	struct step *steps;
+	struct step_batch *batches;
 	size_t step_count;
+	/* For job_add_step(): how many steps the job can have before its lists must grow. */
+	size_t step_room;
 	/* Lent by the live source, one for each node; a copy of the job has none. */
 	const struct node_use *samples;
 	size_t sample_count;
@@ -351,10 +362,54 @@ static inline bool step_may_have_lost_cpu(const struct step *step)
 	       step->memory.most > 0;
 }
 
-/* The first step with this id, or null. */
-const struct step *job_find_step(const struct job *job, int32_t id);
+/*
+ * A pointer to the step, which lasts only to the end of the enclosing block, as a packed step is
+ * unpacked there. To remember a step, keep its index. Its texts last as long as the job.
+ */
+#define JOB_STEP(job, index)                                                                       \
+	((index) < PLAIN_STEPS ? (const struct step *)&(job)->steps[index]                         \
+			       : job_unpack_step(job, index, &(struct step){0}))
+
+const struct step *job_unpack_step(const struct job *job, size_t index, struct step *room);
+
+/* Most steps of a job that has very many are such. */
+static inline bool step_is_usual(const struct step *step)
+{
+	return step->id >= 0 && step->state == STATE_COMPLETED && !step->open &&
+	       unknown_or_zero(step->ending.signal);
+}
+
+size_t job_skip_usual_batches(const struct job *job, size_t index);
+
+/* The index after this one, for a search that no usual step can satisfy. It may skip those. */
+static inline size_t job_next_unusual(const struct job *job, size_t index)
+{
+	return index + 1 < PLAIN_STEPS ? index + 1 : job_skip_usual_batches(job, index + 1);
+}
+
+/* The index of the first, or NO_STEP. */
+size_t job_step_with_id(const struct job *job, int32_t id);
+
+static inline bool job_has_step(const struct job *job, int32_t id)
+{
+	return job_step_with_id(job, id) != NO_STEP;
+}
+
+/* What these take from `arena` becomes part of the job. A changed step's batch stays unpacked. */
+struct step *job_step_to_change(struct job *job, size_t index, struct arena *arena);
+/* Appends a step for the caller to fill in. */
+struct step *job_add_step(struct job *job, struct arena *arena);
+/*
+ * If the step just added has filled a batch, this packs it. All that the arena gave out since the
+ * batch began is taken back, so it must have been only for those steps.
+ */
+void job_pack_full_batch(struct job *job, struct arena *arena);
+void job_add_steps(struct job *job, const struct job *from, struct arena *arena);
 /* A step whose end was never stored takes the job's end and state, as in sacct. */
-void job_close_steps(struct job *job);
+void job_close_steps(struct job *job, struct arena *arena);
+/* In place of its own, and without copying them. */
+void job_take_steps(struct job *job, const struct job *from);
+
 /* Minutes as Slurm stores them, in seconds. */
 amount job_time_limit(amount minutes);
 /* The workflow rule or process that the job ran, else its name. */
@@ -384,7 +439,7 @@ static inline amount job_top_gpu_sample(const struct job *job)
 	amount top = UNKNOWN;
 
 	for (size_t i = 0; i < job->step_count; i++)
-		top = larger(top, job->steps[i].gpu_use);
+		top = larger(top, JOB_STEP(job, i)->gpu_use);
 	return top;
 }
 

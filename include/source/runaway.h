@@ -8,7 +8,7 @@
 
 /* `facts` is null for a paste. They are asked only about a job that is far past its limit. */
 bool is_runaway(const struct job *job, const struct policy *policy, struct cluster_facts *facts);
-/* A copy that claims no run time; release it with free(). */
-struct job *runaway_copy(const struct job *job);
+/* A copy that claims no run time; release it with free(). It may use `arena` too. */
+struct job *runaway_copy(const struct job *job, struct arena *arena);
 
 #endif

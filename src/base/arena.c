@@ -44,6 +44,16 @@ char *arena_text(struct arena *arena, const char *text)
 	return arena_copy(arena, text, strlen(text));
 }
 
+void arena_rewind(struct arena *arena, struct arena earlier)
+{
+	while (arena->block != earlier.block) {
+		struct arena_block *const newest = arena->block;
+		arena->block = newest->previous;
+		free(newest);
+	}
+	arena->used = earlier.used;
+}
+
 void arena_reset(struct arena *arena)
 {
 	while (arena->block && arena->block->previous) {

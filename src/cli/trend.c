@@ -14,9 +14,9 @@ void load_add_job(void *sum, const struct job *job)
 	struct load *const load = sum;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		load->cpu_seconds =
-			sum_known(load->cpu_seconds, step_cpu(job, &job->steps[i]) / MICROSECONDS);
-		load->memory = sum_known(load->memory, job->steps[i].present_memory);
+		load->cpu_seconds = sum_known(load->cpu_seconds,
+					      step_cpu(job, JOB_STEP(job, i)) / MICROSECONDS);
+		load->memory = sum_known(load->memory, JOB_STEP(job, i)->present_memory);
 	}
 	for (size_t node = 0; node < job->sample_count; node++) {
 		for (size_t i = 0; i < job->samples[node].gpu_count; i++) {

@@ -76,7 +76,7 @@ bool job_may_have_script(const struct job *job)
 
 	submission_read_line(&line, job->submit_line);
 	return job->submit_line ? line.by_sbatch && !line.wrapped_command
-				: job_find_step(job, STEP_BATCH) != NULL;
+				: job_has_step(job, STEP_BATCH);
 }
 
 /* Before Slurm stored submit lines, a job's name is the only sign of its script. */

@@ -249,8 +249,9 @@ void submission_read_steps(struct submission *submission, const struct job *job)
 	    (job->submit_line && is_run_by(job->submit_line, "srun")))
 		return;
 	for (size_t i = 0; i < job->step_count; i++) {
-		const char *const line = job->steps[i].submit_line;
-		if (job->steps[i].id >= 0 && line && is_run_by(line, "srun"))
+		const struct step *const step = JOB_STEP(job, i);
+		const char *const line = step->submit_line;
+		if (step->id >= 0 && line && is_run_by(line, "srun"))
 			launchers_read_name(&submission->commands,
 					    line + strcspn(line, " ") - strlen("srun"), 0);
 	}

@@ -28,26 +28,8 @@ static bool continues(const struct job *earlier, const struct job *later)
 					   pause >= 0 && pause <= REQUEUE_AFTER_END_WITHIN);
 }
 
-static struct step *room_for_steps(const struct job *rows, size_t count, struct arena *arena)
-{
-	size_t steps = 0;
-
-	for (size_t i = 0; i < count; i++)
-		steps += rows[i].step_count;
-	return arena_take(arena, steps * sizeof(struct step));
-}
-
-/* With each row's steps right after those of the row before, joining rows copies nothing. */
-static void move_steps(struct job *row, struct step **free_steps)
-{
-	for (size_t i = 0; i < row->step_count; i++)
-		(*free_steps)[i] = row->steps[i];
-	row->steps = *free_steps;
-	*free_steps += row->step_count;
-}
-
 /* Makes `later` the whole job so far. Before 23.11 a later segment repeats the job's start. */
-static void join_segment(const struct job *earlier, struct job *later)
+static void join_segment(struct job *earlier, struct job *later, struct arena *arena)
 {
 	const amount repeated = or_else(not_negative(earlier->end - later->start), 0);
 	const amount own_elapsed = not_negative(later->elapsed - repeated);
@@ -80,8 +62,8 @@ static void join_segment(const struct job *earlier, struct job *later)
 	later->user_cpu = sum_known(earlier->user_cpu, later->user_cpu);
 	later->system_cpu = sum_known(earlier->system_cpu, later->system_cpu);
 	later->resized = true;
-	later->steps = earlier->steps;
-	later->step_count += earlier->step_count;
+	job_add_steps(earlier, later, arena);
+	job_take_steps(later, earlier);
 }
 
 /* --mem-update and "scontrol update MinMemoryNode" change nothing but the memory. */
@@ -92,16 +74,16 @@ static bool is_memory_cut(struct allocation before, struct allocation after)
 }
 
 /* The new limit is for each node, and binds the steps too, whose rows keep the old one. */
-static void cut_memory(struct job *job, amount per_node)
+static void cut_memory(struct job *job, amount per_node, struct arena *arena)
 {
 	job->memory_before_cut = or_else(job->memory_before_cut, job->allocated.memory);
 	job->allocated.memory = round_nearest(per_node * or_else(job->allocated.nodes, 1));
 	for (size_t i = 0; i < job->step_count; i++) {
-		struct allocation *const step = &job->steps[i].allocated;
-		const amount limit = per_node * or_else(step->nodes, 1);
+		const struct allocation step = JOB_STEP(job, i)->allocated;
+		const amount limit = per_node * or_else(step.nodes, 1);
 
-		if (step->memory > limit)
-			step->memory = limit;
+		if (step.memory > limit)
+			job_step_to_change(job, i, arena)->allocated.memory = limit;
 	}
 }
 
@@ -110,7 +92,6 @@ static size_t join_segments(struct job *rows, size_t count, uint32_t flags, stru
 	size_t runs = 0;
 	bool follows_resize = false;
 	struct allocation previous = {0};
-	struct step *free_steps = count > 1 ? room_for_steps(rows, count, arena) : NULL;
 
 	for (size_t i = 0; i < count; i++) {
 		struct job *const row = &rows[i];
@@ -122,14 +103,12 @@ static size_t join_segments(struct job *rows, size_t count, uint32_t flags, stru
 		follows_resize = row->state == STATE_RESIZING;
 		if (segment && (flags & SELECT_FIRST_SEGMENT))
 			continue;
-		if (count > 1)
-			move_steps(row, &free_steps);
 		const struct allocation own = row->allocated;
 
 		if (segment)
-			join_segment(&rows[--runs], row);
+			join_segment(&rows[--runs], row, arena);
 		if (segment && is_memory_cut(previous, own))
-			cut_memory(row, own.memory / or_else(own.nodes, 1));
+			cut_memory(row, own.memory / or_else(own.nodes, 1), arena);
 		previous = own;
 		if (runs != i)
 			rows[runs] = *row;
@@ -166,7 +145,7 @@ size_t runs_choose(struct job *rows, size_t count, const struct selection *selec
 		/* Of unrelated jobs with one id, the newest that matches is shown, as in sacct. */
 		chosen -= replaceable && !wanted_itself;
 		replaceable = !wanted_itself;
-		job_close_steps(run);
+		job_close_steps(run, arena);
 		if (chosen != i)
 			rows[chosen] = *run;
 		chosen++;

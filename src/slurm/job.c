@@ -68,28 +68,6 @@ const struct node_use node_use_blank = {
 	.gpu_memory = UNKNOWN,
 };
 
-const struct step *job_find_step(const struct job *job, int32_t id)
-{
-	for (size_t i = 0; i < job->step_count; i++)
-		if (job->steps[i].id == id)
-			return &job->steps[i];
-	return NULL;
-}
-
-void job_close_steps(struct job *job)
-{
-	if (!known(job->end))
-		return;
-	for (size_t i = 0; i < job->step_count; i++) {
-		struct step *const step = &job->steps[i];
-		if (step->open) {
-			step->state = job->state;
-			step->end = job->end;
-			step->elapsed = not_negative(job->end - step->start);
-		}
-	}
-}
-
 amount job_time_limit(amount minutes)
 {
 	/* Backfill stores a year for a job that has no limit. */

@@ -12,7 +12,7 @@ enum { ASKED_BYTES = 100000 };
 static bool has_live_step(const struct job *job)
 {
 	for (size_t i = 0; i < job->step_count; i++)
-		if (job->steps[i].live && job->steps[i].id != STEP_EXTERN)
+		if (JOB_STEP(job, i)->live && JOB_STEP(job, i)->id != STEP_EXTERN)
 			return true;
 	return false;
 }
@@ -29,7 +29,7 @@ static bool lacks_steps(const struct job *job, uint32_t needs, amount age)
 		return very_recent;
 	/* sacct does not say that a step is open, but gives it no exit code of its own or usage. */
 	for (size_t i = 0; i < job->step_count && !job->resized; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		if (step->open || (!step->reported && step->id != STEP_EXTERN &&
 				   unknown_or_zero(step->ending.code) && very_recent))
 			return true;

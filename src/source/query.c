@@ -43,7 +43,7 @@ static void note_found(void *context, const struct job_id *id)
 {
 	struct reading *const reading = context;
 
-	if (id->step == ALL_STEPS || job_find_step(reading->job, id->step))
+	if (id->step == ALL_STEPS || job_has_step(reading->job, id->step))
 		reading->result->found[id->rank] = true;
 }
 

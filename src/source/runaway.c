@@ -28,7 +28,7 @@ bool is_runaway(const struct job *job, const struct policy *policy, struct clust
 	       over > time_allowed_over(facts, job->cluster);
 }
 
-struct job *runaway_copy(const struct job *job)
+struct job *runaway_copy(const struct job *job, struct arena *arena)
 {
 	struct job *const copy = job_copy(job);
 
@@ -36,7 +36,7 @@ struct job *runaway_copy(const struct job *job)
 	copy->elapsed = copy->cpu_seconds = copy->gpu_seconds = copy->memory_seconds = UNKNOWN;
 	copy->billing_seconds = UNKNOWN;
 	for (size_t i = 0; i < copy->step_count; i++)
-		if (copy->steps[i].open)
-			copy->steps[i].elapsed = UNKNOWN;
+		if (JOB_STEP(copy, i)->open)
+			job_step_to_change(copy, i, arena)->elapsed = UNKNOWN;
 	return copy;
 }

@@ -49,8 +49,10 @@ void cause_add(struct buffer *out, const struct row *row)
 			buffer_add(out, ", then timed out");
 	} else if (timed_out(assessment)) {
 		buffer_add(out, ended_on_warning(assessment) ? "probably timed out" : "timed out");
-	} else if (failed_step(assessment)) {
-		phrase_add_step(out, failed_step(assessment));
+	} else if (failed_step(assessment) != NO_STEP) {
+		const size_t step = failed_step(assessment);
+
+		phrase_add_step(out, JOB_STEP(assessment->job, step));
 		buffer_add(out, " failed");
 	} else {
 		add_ending(out, assessment->job);
@@ -66,7 +68,8 @@ void task_endings_count(struct task_endings *endings, const struct assessment *t
 	const char *const range = task->job->task_range;
 
 	endings->tasks[failure_of(task)] += range ? tasks_count(range) : 1;
-	endings->with_failed_step += failure_of(task) == FAILURE_NONE && failed_step(task);
+	endings->with_failed_step +=
+		failure_of(task) == FAILURE_NONE && failed_step(task) != NO_STEP;
 }
 
 static uint64_t count_all(const struct task_endings *endings)

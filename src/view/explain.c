@@ -52,10 +52,8 @@ static void write_steps(const struct assessment *assessment, struct document *do
 		document_add_table(document, headings, COUNT_OF(headings));
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
-
-		if (i < STEPS_SHOWN || step == usage->largest_step || step == usage->max_rss_step)
-			add_step(job, step, table);
+		if (i < STEPS_SHOWN || i == usage->largest_step || i == usage->max_rss_step)
+			add_step(job, JOB_STEP(job, i), table);
 		else
 			left_out++;
 	}
@@ -97,7 +95,9 @@ static void write_cpu(const struct assessment *assessment, struct document *docu
 static void write_memory(const struct assessment *assessment, struct document *document)
 {
 	const struct usage *const usage = &assessment->usage;
-	const struct step *const largest = usage->largest_step;
+	const struct step *const largest = usage->largest_step == NO_STEP
+						   ? NULL
+						   : JOB_STEP(assessment->job, usage->largest_step);
 
 	if (!largest && known(usage->memory_used)) {
 		phrase(add_item(document, "Memory used", UNKNOWN),

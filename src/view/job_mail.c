@@ -100,7 +100,7 @@ static bool awaits_a_step(const struct job *job)
 	    unknown_or_above(clock_now() - job->end, STEP_END_SECONDS))
 		return false;
 	for (size_t i = 0; i < job->step_count; i++)
-		if (job->steps[i].open)
+		if (JOB_STEP(job, i)->open)
 			return true;
 	return false;
 }

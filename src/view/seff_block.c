@@ -109,7 +109,8 @@ static void add_efficiencies(struct buffer *out, const struct assessment *assess
 void seff_block_add(struct buffer *out, const struct assessment *assessment, bool exact)
 {
 	const struct job *const job = assessment->job;
-	const struct step *const largest = assessment->usage.largest_step;
+	const size_t index = assessment->usage.largest_step;
+	const struct step *const largest = index == NO_STEP ? NULL : JOB_STEP(job, index);
 	const struct figures figures = figures_of(assessment, exact);
 
 	add_heading(out, job, exact);

@@ -27,7 +27,7 @@ static bool add_steps(struct view *view, const struct job *job)
 	struct row row;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		if (!selection_names_step(listed->context->selection, job, job->steps[i].id))
+		if (!selection_names_step(listed->context->selection, job, JOB_STEP(job, i)->id))
 			continue;
 		row_of_step(&row, job, i, view->needs, listed->context->policy);
 		if (!listing_add(&listed->listing, &row))

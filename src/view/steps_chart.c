@@ -20,7 +20,7 @@ static amount end_of(const struct step *step)
 static void describe_step(const struct assessment *assessment, size_t index,
 			  struct chart_item *lane)
 {
-	const struct step *const step = &assessment->job->steps[index];
+	const struct step *const step = JOB_STEP(assessment->job, index);
 	struct row row;
 
 	row_of_step(&row, assessment->job, index, NEED_CPU | NEEDS_FOR_PEAKS, assessment->policy);
@@ -54,8 +54,9 @@ static void add_lane(const struct assessment *assessment, size_t first, size_t c
 	amount end = UNKNOWN;
 	amount bad = 0;
 
-	for (const struct step *step = &job->steps[first]; step < &job->steps[first + count];
-	     step++) {
+	for (size_t i = first; i < first + count; i++) {
+		const struct step *const step = JOB_STEP(job, i);
+
 		start = smaller(start, step->start);
 		end = larger(end, end_of(step));
 		bad += ended_badly(step);
@@ -63,16 +64,16 @@ static void add_lane(const struct assessment *assessment, size_t first, size_t c
 			state_is_unfinished(step->state) || (count > 1 && !known(end_of(step)));
 	}
 	lane->from = not_negative(start - job->start);
-	lane->values[0] =
-		not_negative(or_else(end - start, count > 1 ? UNKNOWN : job->steps[first].elapsed));
+	lane->values[0] = not_negative(
+		or_else(end - start, count > 1 ? UNKNOWN : JOB_STEP(job, first)->elapsed));
 	lane->emphasis = bad > 0 ? EMPHASIS_DANGER : EMPHASIS_PLAIN;
 	if (count == 1) {
 		describe_step(assessment, first, lane);
 		return;
 	}
-	job_id_add_step(&lane->label, &job->steps[first]);
+	job_id_add_step(&lane->label, JOB_STEP(job, first));
 	buffer_add(&lane->label, " to ");
-	job_id_add_step(&lane->label, &job->steps[first + count - 1]);
+	job_id_add_step(&lane->label, JOB_STEP(job, first + count - 1));
 	phrase(&lane->note, bad > 0 ? "{n} steps, {n} not completed" : "{n} steps", (amount)count,
 	       bad);
 }
@@ -81,11 +82,13 @@ void write_steps_chart(const struct assessment *assessment, struct document *doc
 {
 	static const struct chart_series lasted = {"Lasted", EMPHASIS_PLAIN};
 	const struct job *const job = assessment->job;
-	size_t placed = 0;
+	bool placed = false;
 
-	for (size_t i = 0; i < job->step_count; i++)
-		placed +=
-			!step_spans_job(&job->steps[i]) && known(job->steps[i].start - job->start);
+	for (size_t i = 0; !placed && i < job->step_count; i++) {
+		const struct step *const step = JOB_STEP(job, i);
+
+		placed = !step_spans_job(step) && known(step->start - job->start);
+	}
 	if (!placed)
 		return;
 	struct chart *const chart =
@@ -107,8 +110,8 @@ void write_steps_chart(const struct assessment *assessment, struct document *doc
 		const bool apart = chart->items.count < MOST_LANES;
 
 		for (count = 1; count < in_lane && first + count < job->step_count; count++)
-			if (apart && (step_spans_job(&job->steps[first]) ||
-				      step_spans_job(&job->steps[first + count])))
+			if (apart && (step_spans_job(JOB_STEP(job, first)) ||
+				      step_spans_job(JOB_STEP(job, first + count))))
 				break;
 		add_lane(assessment, first, count, chart);
 	}

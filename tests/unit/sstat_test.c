@@ -9,6 +9,12 @@
 #define PUBLIC "../shared/public/"
 #define SHORT_COLUMNS "JobID,NTasks,TRESUsageInTot,TRESUsageInMax,TRESUsageInMin"
 
+static const struct step *step_with_id(const struct job *of, int32_t id)
+{
+	assert_true(job_has_step(of, id));
+	return &of->steps[job_step_with_id(of, id)];
+}
+
 static struct arena arena;
 
 static int free_arena(void **state)
@@ -93,8 +99,8 @@ static void recordings_are_read(void **state)
 			*bar = ',';
 		const struct job job = applied(row->id, text, columns, NULL);
 		assert_int_equal(job.step_count, row->steps);
-		const struct step *const batch = job_find_step(&job, STEP_BATCH);
-		const struct step *const step = job_find_step(&job, 1);
+		const struct step *const batch = step_with_id(&job, STEP_BATCH);
+		const struct step *const step = step_with_id(&job, 1);
 		assert_for(row->path, batch->live && step->live && step->reported);
 		assert_amount_for(row->path, batch->memory.total, row->batch_peak * KIB);
 		assert_amount_for(row->path, batch->present_memory, row->batch_now * KIB);
@@ -116,7 +122,7 @@ static void habrok_is_read(void **state)
 		"MaxDiskReadNode,MaxDiskReadTask,MaxDiskWriteNode,MaxDiskWriteTask";
 	const char *const text = read_public(PUBLIC "habrok/sstat.txt");
 	const struct job job = applied(8202099, text, columns, NULL);
-	const struct step *const batch = job_find_step(&job, STEP_BATCH);
+	const struct step *const batch = step_with_id(&job, STEP_BATCH);
 
 	(void)state;
 	assert_int_equal(job.step_count, 2);
@@ -130,7 +136,7 @@ static void habrok_is_read(void **state)
 	for (const char *line = text; *line; line = strchr(line, '\n') + 1) {
 		const struct job each =
 			applied((uint32_t)strtoul(line, NULL, 10), text, columns, NULL);
-		const struct step *const script = job_find_step(&each, STEP_BATCH);
+		const struct step *const script = step_with_id(&each, STEP_BATCH);
 		assert_true(script->live && script->memory.total > 0);
 		assert_true(known(script->sampled_cpu.total));
 	}
@@ -142,7 +148,7 @@ static void peregrine_is_read(void **state)
 				       "JobID,NTasks,MaxRSS,MaxDiskWrite,MaxDiskRead,MaxRSSNode,"
 				       "MaxDiskWriteNode,MaxDiskReadNode",
 				       NULL);
-	const struct step *const step = job_find_step(&job, 1);
+	const struct step *const step = step_with_id(&job, 1);
 
 	(void)state;
 	assert_int_equal(job.step_count, 2);

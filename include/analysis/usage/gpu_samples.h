@@ -15,7 +15,7 @@ enum answer samples_are_of_last_gpu(const struct job *job);
 bool gpu_samples_mislead(const struct job *job, amount peak, amount memory);
 /* The most GPUs that can have been fully busy at one time; unknown if a step has no figure. */
 amount gpus_busy_at_most(const struct job *job, amount steps_at_once);
-/* A step with a GPU for each task, of which one task used none while others did; or null. */
-const struct step *step_with_gpuless_task(const struct job *job);
+/* A step with a GPU for each task, of which one task used none while others did; or NO_STEP. */
+size_t step_with_gpuless_task(const struct job *job);
 
 #endif

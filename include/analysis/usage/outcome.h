@@ -11,8 +11,8 @@ enum { STATUS_CANNOT_RUN = 126, STATUS_NO_COMMAND = 127 };
 bool has_ended(const struct job *job);
 /* It completed, or met one of its limits. Advice starts from the latest such run. */
 bool tells_of_size(const struct job *job);
-/* The step that was killed for its memory, or null. */
-const struct step *step_out_of_memory(const struct assessment *assessment);
+/* The step that was killed for its memory, or NO_STEP. */
+size_t step_out_of_memory(const struct assessment *assessment);
 bool ran_out_of_memory(const struct assessment *assessment);
 /* That, or it failed with its memory nearly full, which Slurm may not know for what it is. */
 bool needed_more_memory(const struct assessment *assessment);
@@ -21,8 +21,8 @@ amount fullest_memory(const struct assessment *assessment);
 /* It ended on the signal that warned it of its time limit, so its state does not say TIMEOUT. */
 bool ended_on_warning(const struct assessment *assessment);
 bool timed_out(const struct assessment *assessment);
-/* The first step that failed inside a job that completed, or null. */
-const struct step *failed_step(const struct assessment *assessment);
+/* The first step that failed inside a job that completed, or NO_STEP. */
+size_t failed_step(const struct assessment *assessment);
 /* It ended well, and so did its steps, so what it used is all that it needs. */
 bool ran_to_its_end(const struct assessment *assessment);
 

@@ -17,9 +17,9 @@ struct placement {
 	bool shares_known;
 	/* Expanded only when a step's nodes must be looked up in it. */
 	struct hostlist names;
-	/* The nodes of the step last placed. */
+	/* The nodes of the step last placed, and its list of them. */
 	struct numbers nodes;
-	const struct step *placed;
+	const char *placed;
 	/* A step on only some nodes did not say which, and was put on the first ones. */
 	bool guessed;
 	struct hostlist step_names;

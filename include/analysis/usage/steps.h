@@ -17,11 +17,13 @@ amount step_memory_floor(const struct job *job, const struct step *step);
 /* As recorded; or one, if the job has one CPU or its script has them all. */
 amount job_nodes(const struct job *job);
 
+/* The step is lent only for the call. */
+typedef void step_visitor(void *context, const struct step *step, int sign);
+
 /*
  * Calls `visit` with +1 as each step starts and -1 as it ends, in order of time. Steps that span
  * the job start first and never end. False, with no call, if the order cannot be known.
  */
-bool steps_sweep(const struct job *job, void (*visit)(void *context, const struct step *, int sign),
-		 void *context);
+bool steps_sweep(const struct job *job, step_visitor *visit, void *context);
 
 #endif

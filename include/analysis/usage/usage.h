@@ -36,9 +36,9 @@ struct usage {
 	amount node_memory_efficiency;
 	/* From jobstats, which leaves out page cache. */
 	amount node_memory_without_cache;
-	/* The steps that gave max_rss and memory_used, or null. */
-	const struct step *max_rss_step;
-	const struct step *largest_step;
+	/* The steps that gave max_rss and memory_used, or NO_STEP. */
+	size_t max_rss_step;
+	size_t largest_step;
 
 	amount gpus;
 	amount gpu_peak;

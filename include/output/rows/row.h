@@ -50,6 +50,7 @@ struct row {
 	/* A step, a node or a group written as a job's record, so that one calculation and one
 	 * column table serve all. */
 	struct job as_job;
+	struct step own_step;
 };
 
 void row_of_job(struct row *row, const struct job *job, uint32_t needs,

@@ -9,6 +9,6 @@
  * one not at all. If jeff runs in this job's script, or in the only task of a step, the
  * kernel's count is taken as well.
  */
-void own_script_update(struct job *job);
+void own_script_update(struct job *job, struct arena *arena);
 
 #endif

@@ -26,11 +26,9 @@ struct assembly {
 	/* The FIELD_BIT()s that its table has, and that its own line fills. */
 	uint64_t job_columns;
 	uint64_t job_filled;
-	struct {
-		struct step *items;
-		size_t count;
-		size_t capacity;
-	} steps;
+	/* Holds the plain steps of one job after another. */
+	struct step *steps;
+	size_t step_capacity;
 	struct arena arena;
 	/* The FIELD_BIT()s that only jobs' lines fill, and only steps' lines. */
 	uint64_t of_jobs;

@@ -83,7 +83,7 @@ static amount worst_single_cpu(const struct job *job)
 	amount task = 0;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		const amount most = or_else(step->memory.most, or_else(step->memory.total, 0));
 		if (step_spans_job(step))
 			spanning += most;
@@ -101,7 +101,7 @@ static amount worst_unit_of_a_step(const struct job *job, enum memory_per per)
 	if (per != PER_CPU && per != PER_GPU)
 		return 0;
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		const amount units = per == PER_GPU ? step->allocated.gpus : step->allocated.cpus;
 		const amount all = per == PER_GPU ? job->allocated.gpus : job->allocated.cpus;
 		const amount held = step->allocated.nodes > 1

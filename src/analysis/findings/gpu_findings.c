@@ -57,8 +57,10 @@ static void describe_proof(const struct assessment *assessment, struct idle_gpus
 	} else if (idle.proof == GPUS_FIT_ON_FEWER) {
 		describe_fewer_gpus(assessment, idle.needed, out);
 	} else if (idle.proof == GPUS_TASK_WITHOUT) {
+		const size_t step = step_with_gpuless_task(assessment->job);
+
 		buffer_add(out, "a task of ");
-		phrase_add_step(out, step_with_gpuless_task(assessment->job));
+		phrase_add_step(out, JOB_STEP(assessment->job, step));
 		buffer_add(out,
 			   " never used a GPU; give each task its own with --gpus-per-task=1, or ");
 		add_ask_for(assessment, idle.needed, out);

@@ -146,28 +146,43 @@ static amount busy_in_step(const struct job *job, const struct step *step)
 	return step_cpu(job, step) / MICROSECONDS / if_positive(step->elapsed);
 }
 
+struct longest_step {
+	size_t index;
+	amount elapsed;
+};
+
+static void keep_if_longer(struct longest_step *longest, size_t index, const struct step *step)
+{
+	if (unknown_or_above(step->elapsed, longest->elapsed))
+		*longest = (struct longest_step){index, step->elapsed};
+}
+
 /* Fewer CPUs would slow the step that uses them all, where two jobs would waste none. */
 void describe_serial_step(const struct assessment *assessment, struct buffer *out)
 {
 	const struct job *const job = assessment->job;
 	const struct policy *const policy = assessment->policy;
-	const struct step *parallel = NULL;
-	const struct step *serial = NULL;
+	struct longest_step found_parallel = {NO_STEP, UNKNOWN};
+	struct longest_step found_serial = {NO_STEP, UNKNOWN};
 
 	if (unknown_or_below(usable_cpus(assessment), 2) || !can_be_sized(assessment) ||
 	    assessment->usage.peaks.steps_at_once > 1 || assessment->usage.gpus > 0 ||
 	    policy_ignores(policy, job, FINDING_IDLE_CPUS))
 		return;
-	for (const struct step *step = job->steps; step < job->steps + job->step_count; step++) {
+	for (size_t i = 0; i < job->step_count; i++) {
+		const struct step *const step = JOB_STEP(job, i);
 		const amount busy = step_spans_job(step) ? UNKNOWN : busy_in_step(job, step);
 
 		if (busy <= 2 - policy->whole_cpu_from / 100)
-			serial = serial && serial->elapsed >= step->elapsed ? serial : step;
+			keep_if_longer(&found_serial, i, step);
 		else if (busy >= part_of(policy->idle_cpus_below, usable_cpus(assessment)))
-			parallel = parallel && parallel->elapsed >= step->elapsed ? parallel : step;
+			keep_if_longer(&found_parallel, i, step);
 	}
-	if (!parallel || !serial || serial->elapsed <= parallel->elapsed)
+	if (unknown_or_at_most(found_serial.elapsed, found_parallel.elapsed))
 		return;
+	const struct step *const parallel = JOB_STEP(job, found_parallel.index);
+	const struct step *const serial = JOB_STEP(job, found_serial.index);
+
 	phrase_add_step(out, parallel);
 	phrase(out, " kept {x} of {n} CPUs busy for {span}, but ", busy_in_step(job, parallel),
 	       usable_cpus(assessment), parallel->elapsed);

@@ -88,7 +88,9 @@ static void add_memory_as_cause(const struct assessment *assessment, struct buff
 
 void describe_out_of_memory(const struct assessment *assessment, struct buffer *out)
 {
-	const struct step *const step = step_out_of_memory(assessment);
+	const size_t killed = step_out_of_memory(assessment);
+	const struct step *const step =
+		killed == NO_STEP ? NULL : JOB_STEP(assessment->job, killed);
 	const struct usage *const usage = &assessment->usage;
 	const bool several_nodes = job_nodes(assessment->job) > 1;
 	const amount share =
@@ -202,13 +204,14 @@ void describe_failure(const struct assessment *assessment, struct buffer *out)
 
 bool has_failed_step(const struct assessment *assessment)
 {
-	return failed_step(assessment) && !ran_out_of_memory(assessment) &&
+	return failed_step(assessment) != NO_STEP && !ran_out_of_memory(assessment) &&
 	       !ended_on_warning(assessment);
 }
 
 void describe_failed_step(const struct assessment *assessment, struct buffer *out)
 {
-	const struct step *const step = failed_step(assessment);
+	const size_t failed = failed_step(assessment);
+	const struct step *const step = JOB_STEP(assessment->job, failed);
 	const char *const cause = why_not_started(step->ending.signal,
 						  step_cpu(assessment->job, step) / MICROSECONDS);
 
@@ -327,7 +330,7 @@ static const char *why_nothing_was_measured(const struct assessment *assessment)
 {
 	const struct job *const job = assessment->job;
 
-	if (job->step_count && job->steps[0].mean_memory > 0)
+	if (job->step_count && JOB_STEP(job, 0)->mean_memory > 0)
 		return "the text has only the tasks' mean memory (AveRSS), and needs MaxRSS and "
 		       "NTasks";
 	if (state_is_unfinished(job->state))
@@ -344,7 +347,7 @@ static const char *why_nothing_was_measured(const struct assessment *assessment)
 		       "stored";
 	if (lost_node(assessment))
 		return "the node was lost before it reported any";
-	if (job->steps[0].open)
+	if (JOB_STEP(job, 0)->open)
 		return "the end of its steps never reached the database";
 	return "its steps reported none; the cluster may not gather usage (JobAcctGatherType)";
 }

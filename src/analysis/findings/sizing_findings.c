@@ -59,25 +59,26 @@ static bool has_uneven_memory(const struct assessment *assessment, const struct 
 				      assessment->usage.peaks.node_memory));
 }
 
-static const struct step *uneven_step(const struct assessment *assessment)
+static size_t uneven_step(const struct assessment *assessment)
 {
 	for (size_t i = 0; i < assessment->job->step_count; i++) {
-		const struct step *const step = &assessment->job->steps[i];
+		const struct step *const step = JOB_STEP(assessment->job, i);
 		if (!step_spans_job(step) &&
 		    (has_uneven_cpu(assessment, step) || has_uneven_memory(assessment, step)))
-			return step;
+			return i;
 	}
-	return NULL;
+	return NO_STEP;
 }
 
 bool has_uneven_tasks(const struct assessment *assessment)
 {
-	return uneven_step(assessment) != NULL;
+	return uneven_step(assessment) != NO_STEP;
 }
 
 void describe_uneven_tasks(const struct assessment *assessment, struct buffer *out)
 {
-	const struct step *const step = uneven_step(assessment);
+	const size_t uneven = uneven_step(assessment);
+	const struct step *const step = JOB_STEP(assessment->job, uneven);
 
 	buffer_add(out, "in ");
 	phrase_add_step(out, step);
@@ -101,8 +102,8 @@ bool shows_idle_cpus(const struct assessment *assessment)
 {
 	if (!has_idle_cpus(assessment) || ran_out_of_memory(assessment))
 		return false;
-	const struct step *const uneven = uneven_step(assessment);
-	return !uneven || !has_uneven_cpu(assessment, uneven);
+	const size_t uneven = uneven_step(assessment);
+	return uneven == NO_STEP || !has_uneven_cpu(assessment, JOB_STEP(assessment->job, uneven));
 }
 
 void describe_idle_cpus(const struct assessment *assessment, struct buffer *out)

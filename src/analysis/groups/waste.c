@@ -32,9 +32,12 @@ struct reckoning {
 
 bool lacks_running_steps(const struct job *job)
 {
-	for (size_t i = 0; state_is_unfinished(job->state) && i < job->step_count; i++)
-		if (job->steps[i].open && !job->steps[i].live && job->steps[i].id != STEP_EXTERN)
+	for (size_t i = 0; state_is_unfinished(job->state) && i < job->step_count; i++) {
+		const struct step *const step = JOB_STEP(job, i);
+
+		if (step->open && !step->live && step->id != STEP_EXTERN)
 			return true;
+	}
 	return false;
 }
 
@@ -90,20 +93,20 @@ static amount share_of_step(const struct job *job, const struct step *step)
 static amount lost_share(const struct assessment *assessment)
 {
 	const struct job *const job = assessment->job;
-	const struct step *const killed = step_out_of_memory(assessment);
+	const size_t killed = step_out_of_memory(assessment);
 	const bool failed = job->state == STATE_FAILED || job->state == STATE_OUT_OF_MEMORY ||
-			    (killed && step_spans_job(killed));
+			    (killed != NO_STEP && step_spans_job(JOB_STEP(job, killed)));
 	amount completed = 0;
 	amount lost = 0;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 
 		if (step_spans_job(step))
 			continue;
 		if (step->state == STATE_COMPLETED)
 			completed += share_of_step(job, step);
-		else if (step == killed || step->state == STATE_FAILED ||
+		else if (i == killed || step->state == STATE_FAILED ||
 			 step->state == STATE_OUT_OF_MEMORY)
 			lost += share_of_step(job, step);
 	}

@@ -7,7 +7,7 @@ static bool lost_batch_step(const struct assessment *assessment)
 {
 	const struct job *const job = assessment->job;
 
-	if (!job->step_count || job_find_step(job, STEP_BATCH) || job_find_step(job, STEP_UNNAMED))
+	if (!job->step_count || job_has_step(job, STEP_BATCH) || job_has_step(job, STEP_UNNAMED))
 		return false;
 	return (assessment->submission.by_sbatch || job->array_id) &&
 	       (!job->het_id || job->het_offset == 0);

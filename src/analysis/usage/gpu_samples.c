@@ -45,7 +45,7 @@ enum answer samples_are_of_last_gpu(const struct job *job)
 	    release == GPU_RELEASE_MENDED)
 		return ANSWER_NO;
 	for (size_t i = 0; i < job->step_count; i++)
-		if (shows_several_gpus_of_a_node(job, &job->steps[i]))
+		if (shows_several_gpus_of_a_node(job, JOB_STEP(job, i)))
 			return ANSWER_NO;
 	return release == GPU_RELEASE_LAST_ONLY ? ANSWER_YES : ANSWER_UNKNOWN;
 }
@@ -71,7 +71,8 @@ amount gpus_busy_at_most(const struct job *job, amount steps_at_once)
 	amount all = 0;
 	amount most = 0;
 
-	for (const struct step *step = job->steps; step < job->steps + job->step_count; step++) {
+	for (size_t i = 0; i < job->step_count; i++) {
+		const struct step *const step = JOB_STEP(job, i);
 		const amount use =
 			step->id == STEP_EXTERN ? or_else(step->gpu_use, 0) : step->gpu_use;
 
@@ -83,12 +84,15 @@ amount gpus_busy_at_most(const struct job *job, amount steps_at_once)
 	return (throughout + all) / 100;
 }
 
-const struct step *step_with_gpuless_task(const struct job *job)
+size_t step_with_gpuless_task(const struct job *job)
 {
-	for (const struct step *step = job->steps; step < job->steps + job->step_count; step++)
+	for (size_t i = 0; i < job->step_count; i++) {
+		const struct step *const step = JOB_STEP(job, i);
+
 		if (step->id >= 0 && step->least_gpu_use == 0 && step->gpu_use > 0 &&
 		    step->tasks > 1 &&
 		    step->tasks == or_else(if_positive(step->allocated.gpus), job->allocated.gpus))
-			return step;
-	return NULL;
+			return i;
+	}
+	return NO_STEP;
 }

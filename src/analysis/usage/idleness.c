@@ -84,7 +84,7 @@ static struct idle_gpus idle_by_peaks(const struct assessment *assessment)
 		return (struct idle_gpus){GPUS_LOW_PEAK, UNKNOWN, 1 - mean / 100};
 	if (needed * 2 <= usage->gpus)
 		return (struct idle_gpus){GPUS_FIT_ON_FEWER, needed, 1 - needed / usage->gpus};
-	if (busy <= usage->gpus - 1 && step_with_gpuless_task(assessment->job))
+	if (busy <= usage->gpus - 1 && step_with_gpuless_task(assessment->job) != NO_STEP)
 		return (struct idle_gpus){GPUS_TASK_WITHOUT, usage->gpus - 1, 1 / usage->gpus};
 	return (struct idle_gpus){GPUS_NOT_IDLE, usage->gpus, 0};
 }
@@ -158,7 +158,7 @@ bool has_starved_gpus(const struct assessment *assessment)
 	       (busy * 100 < policy->starved_gpus_below ||
 		(usage->tasks >= usage->gpus &&
 		 samples_are_of_last_gpu(assessment->job) == ANSWER_NO)) &&
-	       !step_with_gpuless_task(assessment->job);
+	       step_with_gpuless_task(assessment->job) == NO_STEP;
 }
 
 /* The CPUs that go with a GPU at work are no waste, though it needs them only in bursts. */

@@ -120,17 +120,20 @@ static void tally_cpu(struct survey *survey, const struct step *step, bool main_
 }
 
 /* The step of several nodes that matters most: one that is running, else the longest. */
-static const struct step *main_step(const struct job *job)
+static size_t main_step(const struct job *job)
 {
-	const struct step *found = NULL;
+	size_t found = NO_STEP;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
-		if (!step_spans_job(step) && step->allocated.nodes > 1 &&
-		    known(step->sampled_cpu.most) &&
-		    (!found || step->live > found->live ||
-		     (step->live == found->live && step->elapsed > found->elapsed)))
-			found = step;
+		const struct step *const step = JOB_STEP(job, i);
+		if (step_spans_job(step) || unknown_or_at_most(step->allocated.nodes, 1) ||
+		    !known(step->sampled_cpu.most))
+			continue;
+		const struct step *const best = found == NO_STEP ? NULL : JOB_STEP(job, found);
+
+		if (!best || step->live > best->live ||
+		    (step->live == best->live && step->elapsed > best->elapsed))
+			found = i;
 	}
 	return found;
 }
@@ -212,13 +215,13 @@ static void use_from_sample(const struct job *job, const struct node_use *sample
 static void survey_steps(struct survey *survey, struct node_use *uses, struct arena *arena)
 {
 	const struct job *const job = survey->job;
-	const struct step *const chief = main_step(job);
+	const size_t chief = main_step(job);
 	const size_t count = survey->placement.count;
 
 	survey->tallies = alloc_zeroed(count, sizeof *survey->tallies);
 	steps_sweep(job, visit_memory, survey);
 	for (size_t i = 0; i < job->step_count; i++)
-		tally_cpu(survey, &job->steps[i], chief && &job->steps[i] == chief);
+		tally_cpu(survey, JOB_STEP(job, i), i == chief);
 	for (size_t node = 0; node < count; node++) {
 		struct buffer *const note = &survey->tallies[node].note;
 		uses[node] = node_use_blank;

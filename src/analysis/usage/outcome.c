@@ -60,24 +60,26 @@ static bool is_likelier_to_have_run_out(const struct job *job, const struct step
 	return other->id == STEP_EXTERN || (step_spans_job(other) && !step_spans_job(step));
 }
 
-const struct step *step_out_of_memory(const struct assessment *assessment)
+size_t step_out_of_memory(const struct assessment *assessment)
 {
 	const struct job *const job = assessment->job;
-	const struct step *found = NULL;
+	size_t found = NO_STEP;
 
-	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+	for (size_t i = 0; i < job->step_count; i = job_next_unusual(job, i)) {
+		const struct step *const step = JOB_STEP(job, i);
 		if ((step->state == STATE_OUT_OF_MEMORY ||
 		     was_killed_over_memory(assessment, step)) &&
-		    (!found || is_likelier_to_have_run_out(job, step, found)))
-			found = step;
+		    (found == NO_STEP ||
+		     is_likelier_to_have_run_out(job, step, JOB_STEP(job, found))))
+			found = i;
 	}
 	return found;
 }
 
 bool ran_out_of_memory(const struct assessment *assessment)
 {
-	return assessment->job->state == STATE_OUT_OF_MEMORY || step_out_of_memory(assessment);
+	return assessment->job->state == STATE_OUT_OF_MEMORY ||
+	       step_out_of_memory(assessment) != NO_STEP;
 }
 
 /* A program that is refused memory exits with an error, aborts or crashes, or else is killed. */
@@ -144,23 +146,24 @@ bool timed_out(const struct assessment *assessment)
 	return assessment->job->state == STATE_TIMEOUT || ended_on_warning(assessment);
 }
 
-const struct step *failed_step(const struct assessment *assessment)
+size_t failed_step(const struct assessment *assessment)
 {
 	const struct job *const job = assessment->job;
 
-	for (size_t i = 0; has_completed(job) && i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+	for (size_t i = 0; has_completed(job) && i < job->step_count;
+	     i = job_next_unusual(job, i)) {
+		const struct step *const step = JOB_STEP(job, i);
 		const bool failed = step->state == STATE_FAILED || step->state == STATE_CANCELLED ||
 				    step->state == STATE_TIMEOUT || step->state == STATE_NODE_FAIL;
 		if (failed && !step_spans_job(step) && !was_killed_at_job_end(assessment, step))
-			return step;
+			return i;
 	}
-	return NULL;
+	return NO_STEP;
 }
 
 bool ran_to_its_end(const struct assessment *assessment)
 {
-	return has_completed(assessment->job) && !failed_step(assessment) &&
+	return has_completed(assessment->job) && failed_step(assessment) == NO_STEP &&
 	       !ran_out_of_memory(assessment) && !ended_on_warning(assessment);
 }
 

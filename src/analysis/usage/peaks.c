@@ -114,13 +114,14 @@ static void count_idle_nodes(struct sweep *sweep)
 	amount covered = 0;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		if (job->steps[i].id == STEP_EXTERN)
+		const struct step *const step = JOB_STEP(job, i);
+		if (step->id == STEP_EXTERN)
 			continue;
 		if (placement->count == 1) {
 			sweep->nodes[0].used = true;
 			break;
 		}
-		placement_place(placement, &job->steps[i]);
+		placement_place(placement, step);
 		covered += (amount)placement->nodes.count;
 		for (size_t j = 0; j < placement->nodes.count; j++)
 			sweep->nodes[placement->nodes.items[j]].used = true;
@@ -142,7 +143,7 @@ static void size_unknown_nodes(const struct job *job, struct peaks *peaks)
 	if (job->started && job->requested_memory_per == PER_NODE)
 		peaks->largest_share.memory = peaks->node_share =
 			if_positive(job->requested_memory);
-	if (peaks->steps_at_once == 0 && job_find_step(job, STEP_BATCH))
+	if (peaks->steps_at_once == 0 && job_has_step(job, STEP_BATCH))
 		peaks->node_memory = peaks->memory;
 }
 

@@ -34,14 +34,13 @@ static bool same_text(const char *a, const char *b)
 
 void placement_place(struct placement *placement, const struct step *step)
 {
-	const struct step *const previous = placement->placed;
 	const amount count = (amount)placement->count;
 	const bool on_batch_node = step->id == STEP_BATCH || step->id == STEP_INTERACTIVE;
 	const amount width = on_batch_node ? 1 : smaller(step->allocated.nodes, count);
 
-	placement->placed = step;
-	if (previous && (previous == step || same_text(previous->node_list, step->node_list)))
+	if (same_text(placement->placed, step->node_list))
 		return;
+	placement->placed = step->node_list;
 	placement->nodes.count = 0;
 	const bool everywhere =
 		placement->count == 1 || same_text(step->node_list, placement->job->node_list);
@@ -92,12 +91,13 @@ static void split_requested_memory(struct placement *placement, amount job_memor
 void placement_init(struct placement *placement, const struct job *job, amount job_memory)
 {
 	const amount nodes = job_nodes(job);
-	const struct step *batch = nodes > 1 ? job_find_step(job, STEP_BATCH) : NULL;
+	size_t index = nodes > 1 ? job_step_with_id(job, STEP_BATCH) : NO_STEP;
 	struct allocation *const first = &placement->batch_share;
 	struct allocation *const other = &placement->other_share;
 
-	if (!batch && nodes > 1)
-		batch = job_find_step(job, STEP_INTERACTIVE);
+	if (index == NO_STEP && nodes > 1)
+		index = job_step_with_id(job, STEP_INTERACTIVE);
+	const struct step *const batch = index == NO_STEP ? NULL : JOB_STEP(job, index);
 	const struct allocation given = batch ? batch->allocated : step_blank.allocated;
 	*placement = (struct placement){
 		.job = job,

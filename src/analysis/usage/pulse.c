@@ -26,7 +26,8 @@ static amount fullest_node(const struct job *job)
 	amount largest = 0;
 	amount all = UNKNOWN;
 
-	for (const struct step *step = job->steps; step < job->steps + job->step_count; step++) {
+	for (size_t i = 0; i < job->step_count; i++) {
+		const struct step *const step = JOB_STEP(job, i);
 		all = sum_known(all, step->present_memory);
 		if (step_spans_job(step))
 			script += or_else(on_fullest_node(job, step), 0);
@@ -52,7 +53,8 @@ static void add_steps(const struct job *job, struct pulse *pulse)
 {
 	bool all_measured = true;
 
-	for (const struct step *step = job->steps; step < job->steps + job->step_count; step++) {
+	for (size_t i = 0; i < job->step_count; i++) {
+		const struct step *const step = JOB_STEP(job, i);
 		if (step->id == STEP_EXTERN) {
 			all_measured &= known(pulse->busy) ||
 					unknown_or_below(on_fullest_node(job, step), EMPTY_EXTERN);

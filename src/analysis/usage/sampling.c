@@ -21,7 +21,7 @@ static bool samples_missed_the_work(const struct assessment *assessment)
 	amount used = 0;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		if (known(step->sampled_cpu.total)) {
 			sampled += step->sampled_cpu.total;
 			used += step_cpu(job, step);
@@ -41,7 +41,7 @@ bool samples_missed_a_program(const struct assessment *assessment)
 	if (assessment->usage.sampled_no_memory || samples_missed_the_work(assessment))
 		return true;
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 
 		if (step->id != STEP_EXTERN && step_cpu(job, step) >= MICROSECONDS &&
 		    (step->elapsed < period ||

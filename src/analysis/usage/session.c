@@ -66,9 +66,9 @@ bool is_session(const struct job *job)
 {
 	if (job->array_id)
 		return false;
-	if (job_find_step(job, STEP_INTERACTIVE) || is_named_as_session(job->name))
+	if (job_has_step(job, STEP_INTERACTIVE) || is_named_as_session(job->name))
 		return true;
-	return !job_find_step(job, STEP_BATCH) &&
+	return !job_has_step(job, STEP_BATCH) &&
 	       (is_named_as_shell(job->name) ||
 		(job->submit_line && was_submitted_as_session(job->submit_line)));
 }
@@ -77,7 +77,7 @@ bool is_session(const struct job *job)
 static bool started_nothing(const struct job *job)
 {
 	for (size_t i = 0; i < job->step_count; i++)
-		if (job->steps[i].id != STEP_EXTERN)
+		if (JOB_STEP(job, i)->id != STEP_EXTERN)
 			return false;
 	return job->why_no_usage != NO_USAGE_NOT_PASTED && !job->seff.pasted &&
 	       (job->step_count || (job->submit_line && strstr(job->submit_line, "salloc")));

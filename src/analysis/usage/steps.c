@@ -11,8 +11,8 @@ amount job_nodes(const struct job *job)
 	if (known(job->allocated.nodes))
 		return job->allocated.nodes;
 	/* sacct lists these steps first, and a job may have thousands of others. */
-	for (size_t i = 0; i < job->step_count && step_spans_job(&job->steps[i]); i++)
-		if (step_shows_one_node(job, &job->steps[i]))
+	for (size_t i = 0; i < job->step_count && step_spans_job(JOB_STEP(job, i)); i++)
+		if (step_shows_one_node(job, JOB_STEP(job, i)))
 			return 1;
 	return job->allocated.cpus == 1 ? 1 : UNKNOWN;
 }
@@ -101,7 +101,7 @@ static bool list_events(const struct job *job, struct events *events)
 	bool in_order = true;
 
 	for (uint32_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		const amount end = step->open ? or_else(step->end, UNLIMITED) : step->end;
 		const size_t before = events->count;
 		if (step_spans_job(step))
@@ -120,25 +120,42 @@ static bool list_events(const struct job *job, struct events *events)
 	return true;
 }
 
-bool steps_sweep(const struct job *job, void (*visit)(void *context, const struct step *, int sign),
-		 void *context)
+/* A step's end often follows its start, and then it is unpacked only once. */
+static void visit_events(const struct job *job, const struct events *events, step_visitor *visit,
+			 void *context)
+{
+	for (size_t i = 0; i < events->count;) {
+		const uint32_t index = events->items[i].step;
+		const struct step *const step = JOB_STEP(job, index);
+
+		for (; i < events->count && events->items[i].step == index; i++) {
+			if (events->items[i].kind != EVENT_END)
+				visit(context, step, +1);
+			if (events->items[i].kind != EVENT_START)
+				visit(context, step, -1);
+		}
+	}
+}
+
+bool steps_sweep(const struct job *job, step_visitor *visit, void *context)
 {
 	struct events events = {0};
 	size_t numbered = 0;
 
-	for (size_t i = 0; i < job->step_count; i++)
-		numbered += !step_spans_job(&job->steps[i]);
-	const bool ordered = numbered < 2 || list_events(job, &events);
-	for (size_t i = 0; ordered && i < job->step_count; i++)
-		if (numbered < 2 || step_spans_job(&job->steps[i]))
-			visit(context, &job->steps[i], +1);
-	for (size_t i = 0; ordered && i < events.count; i++) {
-		const struct event *const event = &events.items[i];
-		if (event->kind != EVENT_END)
-			visit(context, &job->steps[event->step], +1);
-		if (event->kind != EVENT_START)
-			visit(context, &job->steps[event->step], -1);
+	for (size_t i = 0; numbered < 2 && i < job->step_count; i++)
+		numbered += !step_spans_job(JOB_STEP(job, i));
+	if (numbered < 2) {
+		for (size_t i = 0; i < job->step_count; i++)
+			visit(context, JOB_STEP(job, i), +1);
+		return true;
 	}
+	const bool ordered = list_events(job, &events);
+
+	for (size_t i = 0; ordered && i < job->step_count; i = job_next_unusual(job, i))
+		if (step_spans_job(JOB_STEP(job, i)))
+			visit(context, JOB_STEP(job, i), +1);
+	if (ordered)
+		visit_events(job, &events, visit, context);
 	free(events.items);
 	return ordered;
 }

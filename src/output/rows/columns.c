@@ -20,7 +20,7 @@
 #define TOTAL(which) (row->totals.of[TOTAL_##which])
 #define WASTED(which) totals_wasted_of(&row->totals, TOTAL_WASTED_##which)
 #define OF_MAX_RSS(member, otherwise)                                                              \
-	(usage->max_rss_step ? usage->max_rss_step->member : (otherwise))
+	(usage->max_rss_step != NO_STEP ? JOB_STEP(job, usage->max_rss_step)->member : (otherwise))
 
 /* clang-format off */
 #define COLUMNS(X) \

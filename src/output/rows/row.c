@@ -26,7 +26,8 @@ void row_of_job(struct row *row, const struct job *job, uint32_t needs,
 void row_of_step(struct row *row, const struct job *job, size_t step, uint32_t needs,
 		 const struct policy *policy)
 {
-	struct step *const own = &job->steps[step];
+	row->own_step = *JOB_STEP(job, step);
+	struct step *const own = &row->own_step;
 	struct job *const as_job = &row->as_job;
 	const bool whole_job = own->id == STEP_EXTERN || job->allocated.cpus == 1;
 

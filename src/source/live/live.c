@@ -98,7 +98,7 @@ static bool update_and_deliver(struct live *live)
 	const double measured = clock_steady();
 
 	for (size_t i = 0; i < running->count; i++)
-		own_script_update(running->items[i]);
+		own_script_update(running->items[i], &live->arena);
 	if (live->pending.count)
 		queue_add_reasons(live->pending.items, live->pending.count, &live->arena);
 	live->waited += clock_steady() - started;
@@ -139,10 +139,12 @@ static bool take(struct sink *sink, const struct job *job)
 
 	if (!is_runaway(job, live->options->policy, live->options->facts))
 		return pass_or_hold(live, job);
-	struct job *const lost = runaway_copy(job);
+	struct arena changed_steps = {0};
+	struct job *const lost = runaway_copy(job, &changed_steps);
 	const bool wanted = pass_or_hold(live, lost);
 
 	free(lost);
+	arena_free(&changed_steps);
 	return wanted;
 }
 

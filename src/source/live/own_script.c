@@ -39,24 +39,25 @@ static amount seconds_up_to(uint32_t script)
 static bool has_running_step(const struct job *job)
 {
 	for (size_t i = 0; i < job->step_count; i++)
-		if (job->steps[i].open && !step_spans_job(&job->steps[i]))
+		if (JOB_STEP(job, i)->open && !step_spans_job(JOB_STEP(job, i)))
 			return true;
 	return false;
 }
 
-void own_script_update(struct job *job)
+void own_script_update(struct job *job, struct arena *arena)
 {
 	if (job->id != environment_number("SLURM_JOB_ID"))
 		return;
 	const int32_t own =
 		getenv("SLURM_STEP_ID") ? (int32_t)environment_number("SLURM_STEP_ID") : STEP_BATCH;
 	for (size_t i = 0; i < job->step_count; i++) {
-		struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		if (step->id == own && step->live && step->tasks == 1) {
 			const amount seconds = seconds_up_to(environment_number("SLURM_TASK_PID"));
 			const amount cpu = larger(step->sampled_cpu.total,
 						  round_nearest(seconds * MICROSECONDS));
-			step->sampled_cpu = (struct spread){cpu, cpu, cpu};
+			job_step_to_change(job, i, arena)->sampled_cpu =
+				(struct spread){cpu, cpu, cpu};
 			job->at_last_line =
 				own == STEP_BATCH && known(seconds) && !has_running_step(job);
 		}

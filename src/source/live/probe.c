@@ -96,7 +96,7 @@ static void note_unlisted_steps(struct probe *probe)
 
 	numbers_sort(&probe->listed_steps);
 	for (size_t i = 0; i < probe->shares->job->step_count; i++) {
-		const struct step *const step = &probe->shares->job->steps[i];
+		const struct step *const step = JOB_STEP(probe->shares->job, i);
 		if (!sstat_owes(step) || numbers_contain(&probe->listed_steps, (uint32_t)step->id))
 			continue;
 		hostlist_expand(&nodes,

@@ -31,19 +31,17 @@ static struct step *find_step(struct job *job, const struct line_id *id, struct 
 	struct step fresh = step_blank;
 
 	for (size_t i = job->step_count; i--;)
-		if (is_line_of(id, &job->steps[i]))
-			return job->steps[i].open ? &job->steps[i] : NULL;
+		if (is_line_of(id, JOB_STEP(job, i)))
+			return JOB_STEP(job, i)->open ? job_step_to_change(job, i, arena) : NULL;
 	fresh.id = id->step;
 	fresh.het_component = id->het_component;
 	fresh.state = STATE_RUNNING;
 	fresh.open = true;
 	fresh.start = step_spans_job(&fresh) ? job->start : job->start + job->elapsed;
-	struct step *const steps = arena_take(arena, (job->step_count + 1) * sizeof *steps);
-	for (size_t i = 0; i < job->step_count; i++)
-		steps[i] = job->steps[i];
-	steps[job->step_count] = fresh;
-	job->steps = steps;
-	return &steps[job->step_count++];
+	struct step *const added = job_add_step(job, arena);
+
+	*added = fresh;
+	return added;
 }
 
 /* sstat's totals are of this moment, and leave out what has exited; its extremes are peaks. */
@@ -91,7 +89,7 @@ void sstat_apply(char *text, const char *columns, struct job *const *jobs, size_
 static bool is_answered(const struct job *job)
 {
 	for (size_t i = 0; i < job->step_count; i++)
-		if (sstat_owes(&job->steps[i]) && !job->steps[i].live)
+		if (sstat_owes(JOB_STEP(job, i)) && !JOB_STEP(job, i)->live)
 			return false;
 	return job->step_count > 0;
 }

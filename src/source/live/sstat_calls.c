@@ -14,7 +14,7 @@ enum { PATIENCE_SECONDS = 3, JOBS_PER_CALL = 100, CALLS_AT_ONCE = 32 };
 static bool is_named_by_steps(const struct job *job)
 {
 	for (size_t i = 0; job->id == job->array_id && i < job->step_count; i++)
-		if (job->steps[i].open)
+		if (JOB_STEP(job, i)->open)
 			return true;
 	return false;
 }
@@ -41,9 +41,9 @@ static void add_name(struct buffer *names, const struct job *job)
 		return;
 	}
 	for (size_t i = 0; i < job->step_count; i++) {
-		if (job->steps[i].open) {
+		if (JOB_STEP(job, i)->open) {
 			buffer_printf(names, "%s%u.", names->length ? "," : "", job->id);
-			job_id_add_step(names, &job->steps[i]);
+			job_id_add_step(names, JOB_STEP(job, i));
 		}
 	}
 }

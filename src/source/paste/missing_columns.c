@@ -40,13 +40,13 @@ void columns_seen_note(struct columns_seen *seen, const struct assembly *assembl
 	seen->absent |= ~assembly->cells.present;
 	seen->cut |= assembly->cells.cut & ~assembly->cells.nearly_whole;
 	seen->any_job_line |= !assembly->steps_only;
-	if (assembly->steps.count) {
-		const struct step *const step = &assembly->steps.items[assembly->steps.count - 1];
+	if (job->step_count) {
+		const struct step *const step = JOB_STEP(job, job->step_count - 1);
 		seen->any_step = true;
 		seen->any_wide_step |= !step_spans_job(step) &&
 				       (!known(step->allocated.cpus) || step->allocated.cpus != 1);
-		seen->any_second_step |= assembly->steps.count > 1 && !step_spans_job(step) &&
-					 !step_spans_job(step - 1);
+		seen->any_second_step |= job->step_count > 1 && !step_spans_job(step) &&
+					 !step_spans_job(JOB_STEP(job, job->step_count - 2));
 		seen->jobs_on_one_node +=
 			job->allocated.cpus != 1 && step_shows_one_node(job, step);
 	} else {

@@ -21,17 +21,20 @@ static bool is_from_sstat(const struct assembly *assembly)
 {
 	const uint64_t columns = assembly->job_columns;
 
-	return assembly->command.is_sstat && assembly->steps.count &&
+	return assembly->command.is_sstat && assembly->job.step_count &&
 	       (assembly->steps_only || !(columns & FIELD_IDS)) &&
 	       !(columns & (FIELD_BIT(F_STATE) | FIELD_BIT(F_ELAPSED) | CPU_FIELDS));
 }
 
 /* sstat shows only steps that are running, with their usage so far. */
-static void mark_as_running(struct job *job)
+static void mark_as_running(struct job *job, struct arena *arena)
 {
 	job->state = STATE_RUNNING;
-	for (size_t i = 0; i < job->step_count; i++)
-		job->steps[i].open = job->steps[i].live = true;
+	for (size_t i = 0; i < job->step_count; i++) {
+		struct step *const step = job_step_to_change(job, i, arena);
+
+		step->open = step->live = true;
+	}
 }
 
 /* For lines that lack the job's id, or the step's. A command names only the job right under it. */
@@ -53,10 +56,8 @@ void assembly_end_job(struct assembly *assembly)
 
 	if (!assembly->has_job)
 		return;
-	job->steps = assembly->steps.items;
-	job->step_count = assembly->steps.count;
 	if (is_from_sstat(assembly))
-		mark_as_running(job);
+		mark_as_running(job, &assembly->arena);
 	name_by_command(job, &assembly->command);
 	if (assembly->pasted &&
 	    !(job->step_count && (assembly->job_columns & (CPU_FIELDS | SAMPLE_FIELDS))))
@@ -69,7 +70,7 @@ void assembly_end_job(struct assembly *assembly)
 		run_collector_add(&assembly->collector, job, assembly->job_columns,
 				  assembly->steps_only);
 	assembly->has_job = false;
-	assembly->steps.count = 0;
+	job->step_count = 0;
 }
 
 /*
@@ -93,6 +94,7 @@ static bool is_step(const struct assembly *assembly, const struct line_id *id)
 static void begin_job(struct assembly *assembly, const struct job *job, bool steps_only)
 {
 	assembly->job = *job;
+	job_take_steps(&assembly->job, &job_blank);
 	assembly->job.abridged = assembly->abridged;
 	assembly->job.may_lack_steps =
 		steps_only && assembly->pasted && !assembly->command.is_sstat;
@@ -114,13 +116,27 @@ void assembly_take_record(struct assembly *assembly, const struct job *job, uint
 /* A spreadsheet makes "123.10" into "123.1", which shows by its following "123.9". */
 static int32_t with_lost_zeros(const struct assembly *assembly, int32_t step)
 {
-	const size_t count = assembly->steps.count;
-	const int64_t next = count ? (int64_t)assembly->steps.items[count - 1].id + 1 : 0;
+	const size_t count = assembly->job.step_count;
+	const int64_t next = count ? (int64_t)JOB_STEP(&assembly->job, count - 1)->id + 1 : 0;
 	int64_t padded = step;
 
 	while (padded > 0 && padded < next)
 		padded *= 10;
 	return padded == next && next <= INT32_MAX ? (int32_t)next : step;
+}
+
+static void add_step(struct assembly *assembly, const struct step *step)
+{
+	struct job *const job = &assembly->job;
+
+	if (job->step_count < PLAIN_STEPS) {
+		job->steps = assembly->steps = alloc_grow(assembly->steps, &assembly->step_capacity,
+							  job->step_count + 1, sizeof *step);
+		job->steps[job->step_count++] = *step;
+		return;
+	}
+	*job_add_step(job, &assembly->arena) = *step;
+	job_pack_full_batch(job, &assembly->arena);
 }
 
 static void take_step(struct assembly *assembly, struct line_id *id)
@@ -141,7 +157,7 @@ static void take_step(struct assembly *assembly, struct line_id *id)
 	}
 	if (assembly->pasted)
 		step.id = with_lost_zeros(assembly, step.id);
-	*LIST_ADD(&assembly->steps) = step;
+	add_step(assembly, &step);
 }
 
 static void take_job(struct assembly *assembly, struct line_id *id)
@@ -169,7 +185,7 @@ static void take_job(struct assembly *assembly, struct line_id *id)
 		return;
 	begin_job(assembly, &job, false);
 	if (has_step)
-		*LIST_ADD(&assembly->steps) = folded;
+		add_step(assembly, &folded);
 }
 
 bool assembly_take(struct assembly *assembly)
@@ -202,6 +218,6 @@ bool assembly_fail(const struct assembly *assembly, const char *input, size_t li
 void assembly_free(struct assembly *assembly)
 {
 	run_collector_free(&assembly->collector);
-	free(assembly->steps.items);
+	free(assembly->steps);
 	arena_free(&assembly->arena);
 }

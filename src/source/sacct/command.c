@@ -150,7 +150,7 @@ static bool take_record(struct sacct_request *request, const struct input *input
 		return true;
 	if (!assembly_take(assembly))
 		return assembly_fail(assembly, input->name, input->line_number, request->error);
-	if (request->notes_tasks && !assembly->steps.count)
+	if (request->notes_tasks && !assembly->job.step_count)
 		numbers_add(&request->tasks,
 			    task_key(assembly->job.array_id, assembly->job.array_task));
 	return true;

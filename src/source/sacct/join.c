@@ -64,20 +64,36 @@ static void fill_step(struct step *to, const struct step *from)
 	to->cut_off = cut_off && !known(to->counted_cpu + to->memory.most);
 }
 
-static int compare_steps(const void *left, const void *right)
+struct step_name {
+	int32_t id;
+	uint32_t het_component;
+	size_t index;
+};
+
+static struct step_name name_of(const struct job *job, size_t index)
 {
-	const struct step *const a = *(struct step *const *)left;
-	const struct step *const b = *(struct step *const *)right;
+	const struct step *const step = JOB_STEP(job, index);
+
+	return (struct step_name){step->id, step->het_component, index};
+}
+
+static int compare_names(const void *left, const void *right)
+{
+	const struct step_name *const a = left;
+	const struct step_name *const b = right;
 
 	return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a->het_component, b->het_component);
 }
 
 static bool has_same_steps(const struct job *a, const struct job *b)
 {
-	for (size_t i = 0; a->step_count == b->step_count && i < a->step_count; i++)
-		if (a->steps[i].id != b->steps[i].id ||
-		    a->steps[i].het_component != b->steps[i].het_component)
+	for (size_t i = 0; a->step_count == b->step_count && i < a->step_count; i++) {
+		const struct step_name own = name_of(a, i);
+		const struct step_name other = name_of(b, i);
+
+		if (compare_names(&own, &other) != 0)
 			return false;
+	}
 	return a->step_count == b->step_count;
 }
 
@@ -86,32 +102,28 @@ static void join_steps(struct job *to, const struct job *from, struct arena *are
 	const size_t own = to->step_count;
 	const bool same = has_same_steps(to, from);
 	/* Beside other steps, one whose name was cut off may be any of them, and count twice. */
-	const bool unnamed = job_find_step(to, STEP_UNNAMED) || job_find_step(from, STEP_UNNAMED);
+	const bool unnamed = job_has_step(to, STEP_UNNAMED) || job_has_step(from, STEP_UNNAMED);
 
 	if (unnamed && from->step_count > own) {
-		to->steps = from->steps;
-		to->step_count = from->step_count;
+		job_take_steps(to, from);
 		return;
 	}
-	struct step *const steps = arena_take(arena, (own + from->step_count) * sizeof *steps);
-	struct step **const by_id = arena_take(arena, own * sizeof(struct step *));
+	struct step_name *const names = arena_take(arena, own * sizeof *names);
 
-	for (size_t i = 0; i < own; i++) {
-		steps[i] = to->steps[i];
-		by_id[i] = &steps[i];
-	}
-	qsort(by_id, own, sizeof(struct step *), compare_steps);
-	to->steps = steps;
+	for (size_t i = 0; i < own; i++)
+		names[i] = name_of(to, i);
+	qsort(names, own, sizeof *names, compare_names);
 	for (size_t i = 0; i < from->step_count; i++) {
-		const struct step *const step = &from->steps[i];
-		struct step *const *const match =
-			bsearch(&step, by_id, own, sizeof(struct step *), compare_steps);
+		const struct step *const step = JOB_STEP(from, i);
+		const struct step_name name = name_of(from, i);
+		const struct step_name *const match =
+			bsearch(&name, names, own, sizeof *names, compare_names);
 		if (same)
-			fill_step(&steps[i], step);
+			fill_step(job_step_to_change(to, i, arena), step);
 		else if (match && step->id != STEP_UNNAMED)
-			fill_step(*match, step);
+			fill_step(job_step_to_change(to, match->index, arena), step);
 		else if (!unnamed)
-			steps[to->step_count++] = *step;
+			*job_add_step(to, arena) = *step;
 	}
 }
 

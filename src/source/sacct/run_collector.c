@@ -170,32 +170,24 @@ static size_t order_rows(const struct copies *copies, struct job *rows, struct a
 
 static void attach_steps(struct job *job, const struct copies *detached_steps, struct arena *arena)
 {
-	size_t count = job->step_count;
-
 	for (size_t i = 0; i < detached_steps->count; i++)
-		count += detached_steps->items[i]->step_count;
-	struct step *const steps = arena_take(arena, count * sizeof *steps);
-	count = 0;
-	for (size_t i = 0; i <= detached_steps->count; i++) {
-		const struct job *const part = i ? detached_steps->items[i - 1] : job;
-		memcpy(steps + count, part->steps, part->step_count * sizeof *steps);
-		count += part->step_count;
-	}
-	job->steps = steps;
-	job->step_count = count;
+		job_add_steps(job, detached_steps->items[i], arena);
 	job->why_no_usage = detached_steps->items[0]->why_no_usage;
 }
 
 /* Without its command, sstat's output shows only by having none of what sacct alone prints. */
-static void mark_possible_sstat(struct held *held)
+static void mark_possible_sstat(struct held *held, struct arena *arena)
 {
 	const uint64_t of_sacct = FIELD_BIT(F_STATE) | FIELD_BIT(F_ELAPSED) |
 				  FIELD_BIT(F_ELAPSED_RAW) | FIELD_BIT(F_END) | FIELD_BIT(F_NAME);
 
 	if (!held->steps_only || (held->columns & of_sacct))
 		return;
-	for (size_t i = 0; i < held->last->step_count; i++)
-		held->last->steps[i].maybe_early = held->last->steps[i].reported;
+	for (size_t i = 0; i < held->last->step_count; i++) {
+		struct step *const step = job_step_to_change(held->last, i, arena);
+
+		step->maybe_early = step->reported;
+	}
 }
 
 static struct job *rows_of(struct held *held, bool joined, size_t *count, struct arena *arena)
@@ -203,7 +195,7 @@ static struct job *rows_of(struct held *held, bool joined, size_t *count, struct
 	if (held->detached_steps.count)
 		attach_steps(held->last, &held->detached_steps, arena);
 	if (joined)
-		mark_possible_sstat(held);
+		mark_possible_sstat(held, arena);
 	*count = 1;
 	if (!held->earlier.count)
 		return held->last;
