@@ -24,6 +24,8 @@ const struct usage usage_unknown = {
 	.peaks = PEAKS_UNKNOWN,
 	.node_memory_efficiency = UNKNOWN,
 	.node_memory_without_cache = UNKNOWN,
+	.max_rss_step = NO_STEP,
+	.largest_step = NO_STEP,
 	.gpus = UNKNOWN,
 	.gpu_peak = UNKNOWN,
 	.gpu_efficiency = UNKNOWN,
@@ -74,7 +76,7 @@ static bool only_extern_reported(const struct job *job)
 	bool others = false;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		if (step->id == STEP_EXTERN ? step_cpu(job, step) >= MICROSECONDS : step->reported)
 			return false;
 		others |= step->id != STEP_EXTERN;
@@ -100,8 +102,9 @@ static amount cpu_of_absent_steps(const struct job *job)
 	amount rounding = 0;
 
 	for (size_t i = 0; known(absent) && i < job->step_count; i++) {
-		absent -= job->steps[i].counted_cpu;
-		rounding += cpu_lost_to_rounding(job->steps[i].counted_cpu);
+		const amount counted = JOB_STEP(job, i)->counted_cpu;
+		absent -= counted;
+		rounding += cpu_lost_to_rounding(counted);
 	}
 	return absent > rounding + (job->step_count ? EXTERN_CPU_LIMIT : 0) ? absent : UNKNOWN;
 }
@@ -114,7 +117,7 @@ static bool has_gap_in_numbers(const struct job *job)
 	amount count = 0;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const int32_t id = job->steps[i].id;
+		const int32_t id = JOB_STEP(job, i)->id;
 		if (id == STEP_UNNAMED)
 			return false;
 		if (id >= 0) {
@@ -173,7 +176,7 @@ static void add_cpu(const struct job *job, struct usage *usage)
 	amount system = known(total) && !job->step_count ? job->system_cpu : UNKNOWN;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		if (hides_most_cpu(job, step))
 			return;
 		total = sum_known(total, step_cpu(job, step));
@@ -194,7 +197,7 @@ static amount most_tasks(const struct job *job)
 	amount most = UNKNOWN;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		if (step->id == STEP_EXTERN || step->id == STEP_PENDING)
 			continue;
 		if (!known(step_tasks(job, step)))
@@ -209,16 +212,16 @@ static void add_memory(const struct job *job, struct usage *usage)
 	amount uncounted_extern = UNKNOWN;
 
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		const amount memory = step_memory(job, step);
 		if (known(step->memory.most) &&
 		    unknown_or_above(step->memory.most, usage->max_rss)) {
 			usage->max_rss = step->memory.most;
-			usage->max_rss_step = step;
+			usage->max_rss_step = i;
 		}
 		if (known(memory) && unknown_or_above(memory, usage->memory_used)) {
 			usage->memory_used = memory;
-			usage->largest_step = step;
+			usage->largest_step = i;
 		}
 		const amount uncounted =
 			known(memory) ? UNKNOWN : larger(step->memory.most, step->mean_memory);
@@ -236,7 +239,7 @@ static void add_memory(const struct job *job, struct usage *usage)
 	usage->tasks = most_tasks(job);
 	if (usage->lacks_task_count || usage->sampled_no_memory) {
 		usage->memory_used = UNKNOWN;
-		usage->largest_step = NULL;
+		usage->largest_step = NO_STEP;
 	}
 	usage->memory_is_ceiling = usage->memory_used > usage->memory_floor;
 	usage->memory_efficiency = percent_of(usage->memory_used, usage->allocated_memory);
@@ -246,7 +249,7 @@ static void add_memory(const struct job *job, struct usage *usage)
 static bool shows_how_memory_was_spread(const struct job *job)
 {
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		const amount spread =
 			step->tasks + step->allocated.cpus + step->memory.most + step->memory.least;
 		const bool placed = step->node_list || step->allocated.nodes == job_nodes(job);
@@ -284,7 +287,7 @@ static void add_peaks(const struct job *job, const struct policy *policy, struct
 static void add_other_resources(const struct job *job, struct usage *usage)
 {
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		const amount gpus =
 			or_else(if_positive(step->allocated.gpus), if_positive(usage->gpus));
 		usage->gpu_peak = larger(usage->gpu_peak, step->gpu_use / gpus);
@@ -346,7 +349,7 @@ static bool has_only_few_cpu_samples(const struct job *job, const struct step *s
 static bool may_be_of_one_node_alone(const struct job *job, const struct policy *policy,
 				     const struct usage *usage)
 {
-	const struct step *const batch = job_find_step(job, STEP_BATCH);
+	const size_t batch = job_step_with_id(job, STEP_BATCH);
 	const amount of_one_node = usage->cpu_efficiency * job_nodes(job);
 
 	if (known(usage->peaks.idle_nodes))
@@ -354,14 +357,14 @@ static bool may_be_of_one_node_alone(const struct job *job, const struct policy 
 	if (!job->step_count)
 		return job_nodes(job) > 1 && of_one_node >= policy->idle_cpus_below &&
 		       round_down(of_one_node) <= 100;
-	return batch && batch->allocated.cpus < job->allocated.cpus &&
+	return batch != NO_STEP && JOB_STEP(job, batch)->allocated.cpus < job->allocated.cpus &&
 	       usage->peaks.steps_at_once == 0;
 }
 
 static void find_shortfall(const struct job *job, const struct policy *policy, struct usage *usage)
 {
 	for (size_t i = 0; i < job->step_count; i++) {
-		const struct step *const step = &job->steps[i];
+		const struct step *const step = JOB_STEP(job, i);
 		const bool lacks_cpu = known(usage->total_cpu) && !known(step_cpu(job, step));
 		const bool lacks_memory = known(usage->max_rss) && !known(step->memory.most) &&
 					  !known(step->memory.total);
@@ -398,7 +401,7 @@ static void add_seff_figures(const struct job *job, const struct policy *policy,
 	const bool killed = job->state == STATE_TIMEOUT || job->state == STATE_CANCELLED;
 
 	/* Where the steps have CPU times and those are unsound, so is seff's sum of them. */
-	if (!known(usage->total_cpu) && !(job->step_count && known(job->steps[0].counted_cpu)))
+	if (!known(usage->total_cpu) && !(job->step_count && known(JOB_STEP(job, 0)->counted_cpu)))
 		usage->total_cpu = if_positive(job->counted_cpu) / MICROSECONDS;
 	usage->cpu_efficiency = usage_cpu_efficiency(usage->total_cpu, usage->cpu_time);
 	/* Slurm may have lost the CPU time of a killed script's children. */

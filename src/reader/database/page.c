@@ -309,10 +309,16 @@ static void read_step(void *context, const char *const *cells)
 		reading->current->first_step = page->steps.count;
 		reading->current->job->step_count = 0;
 	}
-	struct step *const step = LIST_ADD(&page->steps);
+	struct job *const job = reading->current->job;
+	const bool plain = job->step_count < PLAIN_STEPS;
+	struct step *const step = plain ? LIST_ADD(&page->steps) : job_add_step(job, &page->arena);
+
 	rows_read_step(&reading->shape, cells, step);
-	reading->current->job->step_count++;
 	reading->implied_needs |= needs_implied_by(step, reading->needs);
+	if (plain)
+		job->step_count++;
+	else
+		job_pack_full_batch(job, &page->arena);
 }
 
 /* The steps of the jobs with these keys, or with none, of the page's dense range. */
@@ -374,7 +380,7 @@ static enum fetched load_steps(struct page *page, const struct fetch *fetch, uin
 	page->steps.count = 0;
 	for (size_t i = 0; i < count; i++) {
 		reading.owners[i] = (struct owner){.key = jobs[i].key, .job = &jobs[i]};
-		jobs[i].step_count = 0;
+		jobs[i].step_count = jobs[i].step_room = 0;
 	}
 	qsort(reading.owners, count, sizeof *reading.owners, compare_owners);
 	enum fetched result = query_all_steps(&reading, fetch);
