@@ -205,8 +205,7 @@ static bool finish_idle(struct view *view, struct error *error)
 			"%zu job%s could not be judged in full; 'jeff --per-node' on the same "
 			"jobs says why",
 			idle->unjudged, idle->unjudged == 1 ? "" : "s");
-	listing_finish(&idle->listed.listing);
-	return true;
+	return listing_finish(&idle->listed.listing, error);
 }
 
 static void close_idle(struct view *view)

@@ -77,7 +77,7 @@ bool listing_open_with(struct listing *listing, struct output *output, const str
 bool listing_add(struct listing *listing, const struct row *row);
 /* Adds "LABEL: TEXT" unless the text is empty, and frees the text. */
 void listing_add_note(struct listing *listing, const char *label, struct buffer *text);
-void listing_finish(struct listing *listing);
+bool listing_finish(struct listing *listing, struct error *error);
 void listing_close(struct listing *listing);
 
 #endif

@@ -146,19 +146,19 @@ static const char *noun_for(unsigned kind)
 	return kind == FOR_JOBS ? "job" : kind == FOR_STEPS ? "step" : "row";
 }
 
-void listing_finish(struct listing *listing)
+bool listing_finish(struct listing *listing, struct error *error)
 {
 	struct writer *const writer = listing->writer;
 	struct buffer untested = {0};
+	struct kept_row kept;
 
-	order_sort(&listing->order);
-	for (size_t i = 0; i < listing->order.kept.count && output_continue(listing->output); i++) {
-		const struct kept_row *const kept = listing->order.kept.items[i];
-
-		writer->emit(writer, kept->bytes, kept->length);
-		if (kept->totals)
-			totals_merge(&listing->shown_totals, kept->totals);
+	while (order_take(&listing->order, &kept) && output_continue(listing->output)) {
+		writer->emit(writer, kept.bytes, kept.length);
+		if (kept.totals)
+			totals_merge(&listing->shown_totals, kept.totals);
 	}
+	if (!spool_was_whole(&listing->order.kept, error))
+		return false;
 	where_describe_untested(&listing->where, listing->where.untested, noun_for(listing->kind),
 				&untested);
 	if (listing->with_notes)
@@ -169,6 +169,7 @@ void listing_finish(struct listing *listing)
 	if (writer->finish)
 		writer->finish(writer);
 	notice_print(listing->output, &untested);
+	return true;
 }
 
 void listing_close(struct listing *listing)

@@ -1,9 +1,18 @@
 #include "output/rows/order.h"
 
-#include <stdlib.h>
-
 #include "base/scan.h"
 #include "base/words.h"
+
+/* A row as it is kept. Its keys are followed by its totals, its bytes and the keys' texts. */
+struct record {
+	uint32_t size;
+	uint32_t rendered_length;
+	struct record_key {
+		amount number;
+		/* From the record's start, or 0 for none. */
+		size_t text_at;
+	} keys[];
+};
 
 bool order_add_keys(struct order *order, const char *list, struct scope scope, struct error *error)
 {
@@ -41,65 +50,74 @@ static int compare_by_key(struct sort_key key, struct value a, struct value b)
 	return key.descending ? -side : side;
 }
 
-static int compare_values(const struct order *order, const struct value *a, const struct value *b)
+static struct value value_in(const struct record *record, size_t key)
 {
+	const size_t text_at = record->keys[key].text_at;
+
+	return (struct value){record->keys[key].number,
+			      text_at ? (const char *)record + text_at : NULL};
+}
+
+static int compare_records(const void *a, const void *b, const void *context)
+{
+	const struct order *const order = context;
 	int side = 0;
 
 	for (size_t i = 0; !side && i < order->key_count; i++)
-		side = compare_by_key(order->keys[i], a[i], b[i]);
+		side = compare_by_key(order->keys[i], value_in(a, i), value_in(b, i));
 	return side;
 }
 
-static int compare_kept(const void *left, const void *right, void *order)
+static bool beats_last_kept(const struct order *order, const struct value *values)
 {
-	const struct kept_row *const a = *(struct kept_row *const *)left;
-	const struct kept_row *const b = *(struct kept_row *const *)right;
-	const int side = compare_values(order, a->values, b->values);
+	const struct record *const last = (const struct record *)order->last_kept.bytes;
+	int side = last ? 0 : -1;
 
-	return side ? side : COMPARE(a->arrival, b->arrival);
+	for (size_t i = 0; !side && i < order->key_count; i++)
+		side = compare_by_key(order->keys[i], values[i], value_in(last, i));
+	return side < 0;
 }
 
-void order_sort(struct order *order)
+static void drop_beyond_limit(struct order *order)
 {
-	if (order->kept.count)
-		qsort_r(order->kept.items, order->kept.count, sizeof(struct kept_row *),
-			compare_kept, order);
-	order->pruned = order->kept.count > order->limit;
-	while (order->kept.count > order->limit)
-		free(order->kept.items[--order->kept.count]);
-}
+	struct spool first = {.compare = compare_records, .context = order};
+	const struct record *record = NULL;
 
-static const void *put(char **cursor, const void *bytes, size_t length)
-{
-	const void *const copy = memcpy(*cursor, bytes, length);
-
-	*cursor += length;
-	return copy;
-}
-
-/* In one allocation, as there may be millions. */
-static struct kept_row *copy_row(struct order *order, const struct value *values,
-				 const struct totals *totals)
-{
-	size_t size = sizeof(struct kept_row) + order->key_count * sizeof *values +
-		      (totals ? sizeof *totals : 0) + order->rendered.length;
-
-	for (size_t i = 0; i < order->key_count; i++)
-		size += values[i].text ? strlen(values[i].text) + 1 : 0;
-	struct kept_row *const kept = alloc_zeroed(1, size);
-	char *rest = (char *)&kept->values[order->key_count];
-
-	kept->arrival = order->arrivals++;
-	kept->totals = totals ? put(&rest, totals, sizeof *totals) : NULL;
-	kept->length = order->rendered.length;
-	kept->bytes = put(&rest, buffer_text(&order->rendered), kept->length);
-	for (size_t i = 0; i < order->key_count; i++) {
-		const char *const text = values[i].text;
-
-		kept->values[i] = (struct value){values[i].number,
-						 text ? put(&rest, text, strlen(text) + 1) : NULL};
+	while (first.count < order->limit && (record = spool_take(&order->kept))) {
+		buffer_add_bytes(spool_begin_record(&first), record, record->size);
+		spool_end_record(&first);
 	}
-	return kept;
+	order->last_kept.length = 0;
+	if (record)
+		buffer_add_bytes(&order->last_kept, record, record->size);
+	first.failure = order->kept.failure;
+	spool_free(&order->kept);
+	order->kept = first;
+}
+
+static void add_record(struct order *order, const struct value *values, const struct totals *totals)
+{
+	struct buffer *const out = spool_begin_record(&order->kept);
+	const size_t start = out->length;
+	const size_t head = sizeof(struct record) + order->key_count * sizeof(struct record_key);
+	size_t text_at[SORT_KEY_LIMIT];
+
+	buffer_reserve(out, head);
+	out->length += head;
+	buffer_add_bytes(out, totals, order->with_totals ? sizeof *totals : 0);
+	buffer_add_bytes(out, order->rendered.bytes, order->rendered.length);
+	for (size_t i = 0; i < order->key_count; i++) {
+		text_at[i] = values[i].text ? out->length - start : 0;
+		if (values[i].text)
+			buffer_add_bytes(out, values[i].text, strlen(values[i].text) + 1);
+	}
+	struct record *const record = (struct record *)(out->bytes + start);
+
+	record->size = (uint32_t)(out->length - start);
+	record->rendered_length = (uint32_t)order->rendered.length;
+	for (size_t i = 0; i < order->key_count; i++)
+		record->keys[i] = (struct record_key){values[i].number, text_at[i]};
+	spool_end_record(&order->kept);
 }
 
 void order_keep(struct order *order, struct writer *writer, const struct row *row)
@@ -114,24 +132,35 @@ void order_keep(struct order *order, struct writer *writer, const struct row *ro
 		if (i + 1 < order->key_count)
 			values[i].number = value_as_shown(column->type, values[i].number);
 	}
-	if (order->pruned &&
-	    compare_values(order, values, order->kept.items[order->limit - 1]->values) >= 0)
+	if (!beats_last_kept(order, values))
 		return;
 	order->rendered.length = 0;
 	writer->render(writer, row, &order->rendered);
-	struct kept_row *const kept =
-		copy_row(order, values, order->with_totals ? &row->totals : NULL);
-
-	*LIST_ADD(&order->kept) = kept;
+	order->kept.compare = compare_records;
+	order->kept.context = order;
+	add_record(order, values, &row->totals);
 	if (order->kept.count / 2 >= order->limit)
-		order_sort(order);
+		drop_beyond_limit(order);
+}
+
+bool order_take(struct order *order, struct kept_row *row)
+{
+	const struct record *const record =
+		order->taken++ < order->limit ? spool_take(&order->kept) : NULL;
+
+	if (!record)
+		return false;
+	const struct totals *const totals = (const struct totals *)&record->keys[order->key_count];
+
+	*row = (struct kept_row){(const char *)(totals + order->with_totals),
+				 record->rendered_length, order->with_totals ? totals : NULL};
+	return true;
 }
 
 void order_free(struct order *order)
 {
-	for (size_t i = 0; i < order->kept.count; i++)
-		free(order->kept.items[i]);
-	free(order->kept.items);
+	spool_free(&order->kept);
+	buffer_free(&order->last_kept);
 	buffer_free(&order->rendered);
 	for (size_t i = 0; i < order->key_count; i++)
 		buffer_free(&order->scratch[i]);
