@@ -45,11 +45,9 @@ bool listed_view_finish(struct view *view, struct error *error)
 {
 	struct listed_view *const listed = (struct listed_view *)view;
 
-	(void)error;
 	if (listed->listing.with_notes)
 		add_notes(listed);
-	listing_finish(&listed->listing);
-	return true;
+	return listing_finish(&listed->listing, error);
 }
 
 void listed_view_close(struct view *view)
