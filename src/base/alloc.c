@@ -1,11 +1,14 @@
 #include "base/alloc.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
+
+enum { LONG_LIST_BYTES = 6 * 1024 * 1024 };
 
 _Noreturn void alloc_failed(void)
 {
@@ -44,5 +47,9 @@ void *alloc_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 		return items;
 	const size_t grown = *capacity + *capacity / 2 + 16;
 	*capacity = wanted > grown ? wanted : grown;
-	return checked(reallocarray(items, *capacity, size));
+	items = checked(reallocarray(items, *capacity, size));
+	/* The places that a long list has outgrown would stay in memory, unused. */
+	if (*capacity * size > LONG_LIST_BYTES)
+		malloc_trim(0);
+	return items;
 }
