@@ -30,6 +30,7 @@ struct assembly {
 	struct step *steps;
 	size_t step_capacity;
 	struct arena arena;
+	size_t unwanted_tasks;
 	/* The FIELD_BIT()s that only jobs' lines fill, and only steps' lines. */
 	uint64_t of_jobs;
 	uint64_t of_steps;

@@ -49,9 +49,23 @@ static void name_by_command(struct job *job, struct command_above *command)
 	command->id = 0;
 }
 
+static bool may_be_wanted(struct assembly *assembly)
+{
+	/* In a short paste, another command may give the same tasks by their raw ids alone. */
+	enum { TASKS_IN_SHORT_PASTE = 1000 };
+	const struct selection *const selection = assembly->collector.selection;
+	const struct job *const job = &assembly->job;
+
+	if (job->array_id && job->array_id == selection->terms.unwanted_array &&
+	    ++assembly->unwanted_tasks > TASKS_IN_SHORT_PASTE)
+		return false;
+	/* A SLUID names one row of a job whose other rows are needed too. */
+	return !selection->ids.count || selection_rank(selection, job) != RANK_NONE ||
+	       job->key >> 52;
+}
+
 void assembly_end_job(struct assembly *assembly)
 {
-	const struct selection *const selection = assembly->collector.selection;
 	struct job *const job = &assembly->job;
 
 	if (!assembly->has_job)
@@ -65,8 +79,7 @@ void assembly_end_job(struct assembly *assembly)
 	/* That is all that an idle allocation has, but more often the other lines were left out. */
 	job->may_lack_steps |=
 		assembly->pasted && job->step_count == 1 && job->steps[0].id == STEP_EXTERN;
-	/* A SLUID names one row of a job whose other rows are needed too. */
-	if (!selection->ids.count || selection_rank(selection, job) != RANK_NONE || job->key >> 52)
+	if (may_be_wanted(assembly))
 		run_collector_add(&assembly->collector, job, assembly->job_columns,
 				  assembly->steps_only);
 	assembly->has_job = false;
