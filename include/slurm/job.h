@@ -422,6 +422,8 @@ void job_pack(const struct job *job, struct buffer *out);
 struct job *job_unpack(void *block);
 /* A job that owns everything it points to; release it with free(). */
 struct job *job_copy(const struct job *job);
+/* The same with only its first few steps, which still show whether it had a script. */
+struct job *job_copy_outline(const struct job *job);
 
 static inline amount job_cpu_seconds(const struct job *job)
 {

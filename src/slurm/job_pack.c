@@ -133,3 +133,12 @@ struct job *job_copy(const struct job *job)
 	job_pack(job, &block);
 	return job_unpack(block.bytes);
 }
+
+struct job *job_copy_outline(const struct job *job)
+{
+	enum { FEW_STEPS = 16 };
+	struct job outline = *job;
+
+	outline.step_count = job->step_count < FEW_STEPS ? job->step_count : FEW_STEPS;
+	return job_copy(&outline);
+}

@@ -60,7 +60,7 @@ static bool add(struct view *view, const struct job *job)
 	if (!advise->notes.length)
 		describe_fixed_sizes(&row.assessment, &advise->notes);
 	if (!advise->first)
-		advise->first = job_copy(job);
+		advise->first = job_copy_outline(job);
 	requirement_merge(&advise->requirement, &row.requirement);
 	workload_set_add(&advise->workloads, job);
 	return true;
