@@ -23,6 +23,8 @@ bool tasks_range_contains(struct task_range range, uint32_t task);
 /* Whether the written set, which is in order as Slurm writes it, has a task in `range`. */
 bool tasks_meet(const char *set, struct task_range range);
 uint64_t tasks_count(const char *set);
+/* "3-7", or "3". */
+void tasks_add_range(struct buffer *out, uint64_t first, uint64_t last);
 /* Writes sorted task numbers as a set. */
 void tasks_add(struct buffer *out, const struct numbers *tasks);
 /* Writes the database's hexadecimal mask as sacct does, and any other text as it is. */

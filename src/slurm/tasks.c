@@ -79,17 +79,22 @@ uint64_t tasks_count(const char *set)
 	return count;
 }
 
+void tasks_add_range(struct buffer *out, uint64_t first, uint64_t last)
+{
+	buffer_add_number(out, first);
+	if (last > first) {
+		buffer_add_char(out, '-');
+		buffer_add_number(out, last);
+	}
+}
+
 void tasks_add(struct buffer *out, const struct numbers *tasks)
 {
 	for (size_t first = 0, last = 0; first < tasks->count; first = ++last) {
 		while (last + 1 < tasks->count && tasks->items[last + 1] == tasks->items[last] + 1)
 			last++;
 		buffer_add(out, first ? "," : "");
-		buffer_add_number(out, tasks->items[first]);
-		if (last > first) {
-			buffer_add_char(out, '-');
-			buffer_add_number(out, tasks->items[last]);
-		}
+		tasks_add_range(out, tasks->items[first], tasks->items[last]);
 	}
 }
 

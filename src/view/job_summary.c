@@ -37,7 +37,7 @@ void summary_add(struct summary *summary, const struct job *job)
 	if (!where_passes(summary->where, &row, &summary->scratch))
 		return;
 	if (!summary->first)
-		summary->first = job_copy(job);
+		summary->first = job_copy_outline(job);
 	workload_set_add(&summary->workloads, job);
 	memory_per_cpu_add(&summary->per_cpu, &row.assessment);
 	array_coverage_add(&summary->coverage, &row.assessment);
@@ -79,9 +79,11 @@ static void describe_failed_jobs(const struct distribution *distribution, struct
 	size_t count = 0;
 
 	for (size_t i = 0; i < distribution->count; i++) {
-		if (distribution->items[i].failed && count++ < IDS_SHOWN) {
+		const struct sample sample = distribution_sample(distribution, i);
+
+		if (sample.failed && count++ < IDS_SHOWN) {
 			buffer_add(out, out->length ? " " : "");
-			sample_add_id(out, &distribution->items[i]);
+			sample_add_id(out, &sample);
 		}
 	}
 	if (count > IDS_SHOWN)
@@ -142,7 +144,7 @@ static void write_failed_tasks(const struct summary *summary, struct document *d
 	size_t causes = 0;
 
 	for (enum failure failure = FAILURE_MEMORY; failure < FAILURE_COUNT; failure++)
-		causes += failures->tasks[failure].count > 0;
+		causes += failures->tasks[failure].blocks.count > 0;
 	if (!causes)
 		return;
 	const amount throttle = view_array_throttle(summary->context, summary->first,

@@ -55,17 +55,16 @@ static void describe_outliers(const struct distribution *distribution, amount fa
 	size_t count = 0;
 
 	for (; count < most; count++) {
-		const struct sample *const sample =
-			&distribution->items[measure == MEASURE_CPU ? count
-								    : spread->count - 1 - count];
-		const amount value = sample->of[measure];
+		const struct sample sample = distribution_sample(
+			distribution, measure == MEASURE_CPU ? count : spread->count - 1 - count);
+		const amount value = sample.of[measure];
 		if (measure == MEASURE_CPU ? unknown_or_at_least(value * factor, spread->median)
 					   : unknown_or_at_most(value, spread->median * factor))
 			break;
 		if (count >= OUTLIERS_SHOWN)
 			continue;
 		buffer_add(out, count ? ", " : "");
-		sample_add_id(out, sample);
+		sample_add_id(out, &sample);
 		buffer_add(out, " (");
 		value_add_for_people(out, measures[measure].type, (struct value){.number = value});
 		buffer_add_char(out, ')');

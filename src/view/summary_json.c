@@ -1,7 +1,6 @@
 #include "view/summary_json.h"
 
 #include "output/rows/json.h"
-#include "slurm/tasks.h"
 #include "view/window.h"
 
 /* The jobs are one group, so these have the values that --by would give it. */
@@ -88,14 +87,15 @@ static void add_failed_tasks(const struct distribution *distribution, struct buf
 	}
 	json_begin_member(out, "FailedTasks", '{');
 	for (enum failure failure = FAILURE_MEMORY; failure < FAILURE_COUNT; failure++) {
-		struct numbers tasks = {0};
+		struct task_set tasks = {0};
 		struct buffer set = {0};
 
-		numbers_merge(&tasks, &distribution->failures.tasks[failure]);
-		tasks_add(&set, &tasks);
+		task_set_add_all(&tasks, &distribution->failures.tasks[failure]);
+		task_set_sort(&tasks);
+		task_set_write(&set, &tasks);
 		if (set.length)
 			take_text(out, causes[failure], &set);
-		numbers_free(&tasks);
+		task_set_free(&tasks);
 	}
 	buffer_add_char(out, '}');
 }

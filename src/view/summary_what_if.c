@@ -1,7 +1,7 @@
 #include "view/summary_what_if.h"
 
 #include "analysis/phrase.h"
-#include "slurm/tasks.h"
+#include "slurm/task_set.h"
 #include "slurm/units.h"
 
 enum { IDS_SHOWN = 8, SPLIT_IDS_SHOWN = 5 };
@@ -15,15 +15,15 @@ static void add_killed(const struct distribution *distribution, const struct wha
 	size_t shown = 0;
 
 	for (size_t i = distribution->count; i-- && shown < IDS_SHOWN;) {
-		const struct sample *const sample = &distribution->items[i];
+		const struct sample sample = distribution_sample(distribution, i);
 
-		if (!what_if_kills(sample, candidate->request, terms))
+		if (!what_if_kills(&sample, candidate->request, terms))
 			continue;
 		buffer_add(out, shown++ ? "," : "");
 		if (distribution->array)
-			buffer_add_number(out, sample->task);
+			buffer_add_number(out, sample.task);
 		else
-			sample_add_id(out, sample);
+			sample_add_id(out, &sample);
 	}
 	buffer_add(out, candidate->killed > shown ? ",..." : "");
 }
@@ -89,27 +89,27 @@ void summary_write_what_if(const struct distribution *distribution,
 static void add_side(const struct distribution *distribution, const struct split *split, bool large,
 		     struct buffer *out)
 {
-	struct numbers tasks = {0};
+	struct task_set tasks = {0};
 	size_t count = 0;
 
 	for (size_t i = distribution->count; i--;) {
-		const struct sample *const sample = &distribution->items[i];
-		if ((sample->needed_memory <= split->small) == large)
+		const struct sample sample = distribution_sample(distribution, i);
+		if ((sample.needed_memory <= split->small) == large)
 			continue;
 		if (distribution->array) {
-			numbers_add(&tasks, sample->task);
+			task_set_add(&tasks, sample.task);
 		} else if (large && count++ < SPLIT_IDS_SHOWN) {
 			buffer_add(out, count > 1 ? " " : " for ");
-			sample_add_id(out, sample);
+			sample_add_id(out, &sample);
 		}
 	}
-	numbers_sort(&tasks);
+	task_set_sort(&tasks);
 	if (distribution->array)
 		buffer_add(out, " --array=");
 	else if (!large || count > SPLIT_IDS_SHOWN)
 		buffer_add(out, large ? " and more" : " for the rest");
-	tasks_add(out, &tasks);
-	numbers_free(&tasks);
+	task_set_write(out, &tasks);
+	task_set_free(&tasks);
 }
 
 void summary_write_split(const struct distribution *distribution, const struct policy *policy,

@@ -3,11 +3,11 @@
 #define JEFF_ANALYSIS_GROUPS_ARRAY_COVERAGE_H
 
 #include "analysis/advice/requirement.h"
-#include "base/numbers.h"
+#include "slurm/task_set.h"
 
 /* A zeroed struct has seen no task. */
 struct array_coverage {
-	struct numbers tasks;
+	struct task_set tasks;
 	/* The --array of the script, else of the submit line; empty if neither tells. */
 	struct buffer range;
 };

@@ -6,13 +6,14 @@
 #include "analysis/findings/findings.h"
 #include "analysis/groups/failures.h"
 #include "analysis/groups/totals.h"
+#include "base/numbering.h"
 
 enum measure { MEASURE_MEMORY, MEASURE_TIME, MEASURE_CPU, MEASURE_COUNT };
 
 /* Tenths of the request, and then everything above it. */
 enum { BIN_COUNT = 11 };
 
-/* Kept for each job that ran and ended, so it is small. A float is exact to a KiB in 16 GiB. */
+/* Of a job that ran and ended. A float is exact to a KiB in 16 GiB. */
 struct sample {
 	/* The array and task, or the job and NOT_A_MEMBER. */
 	uint32_t id;
@@ -28,9 +29,11 @@ struct sample {
 };
 
 struct distribution {
-	struct sample *items;
+	/* Read with distribution_sample(). */
+	struct kept_sample *items;
 	size_t count;
 	size_t capacity;
+	struct numbering sample_kinds;
 	/* A row that stands for many pending tasks counts as that many. */
 	uint64_t states[STATE_COUNT];
 	uint64_t bins[MEASURE_COUNT][BIN_COUNT];
@@ -59,6 +62,7 @@ bool distribution_is_of_array(const struct distribution *distribution, const str
 void distribution_add(struct distribution *distribution, const struct assessment *assessment,
 		      const struct findings *findings, const struct totals *totals,
 		      const struct requirement *requirement);
+struct sample distribution_sample(const struct distribution *distribution, size_t index);
 /* Sorts the samples by the measure, the unknown last, and gives the nearest ranks. */
 struct percentiles distribution_sort(struct distribution *distribution, enum measure measure);
 /* "123_4", "123" */

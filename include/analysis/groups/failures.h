@@ -3,7 +3,7 @@
 #define JEFF_ANALYSIS_GROUPS_FAILURES_H
 
 #include "analysis/advice/requirement.h"
-#include "base/numbers.h"
+#include "slurm/task_set.h"
 
 enum failure {
 	FAILURE_NONE,
@@ -18,7 +18,7 @@ enum failure {
 
 /* A zeroed struct has none. */
 struct failures {
-	struct numbers tasks[FAILURE_COUNT];
+	struct task_set tasks[FAILURE_COUNT];
 	/* Of the tasks of each cause that a larger request would mend. */
 	struct requirement out_of_memory;
 	struct requirement out_of_time;

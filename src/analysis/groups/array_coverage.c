@@ -11,35 +11,40 @@ void array_coverage_add(struct array_coverage *coverage, const struct assessment
 		return;
 	if (!coverage->range.length && assessment->submission.array_range.start)
 		sbatch_option_add_text(&coverage->range, &assessment->submission.array_range);
-	numbers_add(&coverage->tasks, job->array_task);
+	task_set_add(&coverage->tasks, job->array_task);
 }
 
-static bool misses_part_of(const struct numbers *tasks, const char *set)
+static bool misses_part_of(const struct task_set *tasks, const char *set)
 {
 	struct task_range range;
 
 	while (tasks_scan(&set, &range))
 		for (uint64_t task = range.first; task <= range.last; task += range.stride)
-			if (!numbers_contain(tasks, task))
+			if (!task_set_has(tasks, (uint32_t)task))
 				return true;
 	return false;
 }
 
 /* Three or more tasks at even distances are taken for a range with a stride, as in 0-20:10. */
-static bool has_gaps(const struct numbers *tasks)
+static bool has_gaps(const struct task_set *tasks)
 {
-	const uint64_t stride = tasks->count > 2 ? tasks->items[1] - tasks->items[0] : 1;
+	uint64_t cursor = 0;
+	uint32_t stride = task_set_count(tasks) > 2 ? 0 : 1;
+	uint32_t previous = 0;
 
-	for (size_t i = 1; i < tasks->count; i++)
-		if (tasks->items[i] - tasks->items[i - 1] != stride)
+	task_set_next(tasks, &cursor, &previous);
+	for (uint32_t task; task_set_next(tasks, &cursor, &task); previous = task) {
+		stride = stride ? stride : task - previous;
+		if (task - previous != stride)
 			return true;
+	}
 	return false;
 }
 
 bool array_coverage_hold(struct array_coverage *coverage, bool pasted,
 			 struct requirement *requirement)
 {
-	numbers_sort(&coverage->tasks);
+	task_set_sort(&coverage->tasks);
 	const bool missing = coverage->range.length ? misses_part_of(&coverage->tasks,
 								     buffer_text(&coverage->range))
 						    : pasted && has_gaps(&coverage->tasks);
@@ -51,6 +56,6 @@ bool array_coverage_hold(struct array_coverage *coverage, bool pasted,
 
 void array_coverage_free(struct array_coverage *coverage)
 {
-	numbers_free(&coverage->tasks);
+	task_set_free(&coverage->tasks);
 	buffer_free(&coverage->range);
 }

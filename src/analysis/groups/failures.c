@@ -20,17 +20,16 @@ enum failure failure_of(const struct assessment *assessment)
 								     : FAILURE_OTHER;
 }
 
-static void add_tasks(struct numbers *tasks, const struct job *job)
+static void add_tasks(struct task_set *tasks, const struct job *job)
 {
 	struct task_range range;
 
 	if (!job->task_range)
-		numbers_add(tasks, job->array_task);
+		task_set_add(tasks, job->array_task);
 	for (const char *set = job->task_range; set && tasks_scan(&set, &range);)
 		for (uint64_t task = range.first; task <= range.last && task <= ARRAY_TASK_LIMIT;
 		     task += range.stride)
-			if (tasks->count <= ARRAY_TASK_LIMIT)
-				numbers_add(tasks, task);
+			task_set_add(tasks, (uint32_t)task);
 }
 
 void failures_add(struct failures *failures, const struct assessment *assessment,
@@ -52,23 +51,24 @@ void failures_add(struct failures *failures, const struct assessment *assessment
 size_t failures_add_array_option(struct buffer *out, const struct failures *failures,
 				 unsigned causes, amount throttle)
 {
-	struct numbers tasks = {0};
+	struct task_set tasks = {0};
 
 	for (enum failure failure = 0; failure < FAILURE_COUNT; failure++)
 		if (causes & 1U << failure)
-			numbers_merge(&tasks, &failures->tasks[failure]);
-	const size_t count = tasks.count;
+			task_set_add_all(&tasks, &failures->tasks[failure]);
+	task_set_sort(&tasks);
+	const size_t count = task_set_count(&tasks);
 
 	buffer_add(out, count ? "--array=" : "");
-	tasks_add(out, &tasks);
+	task_set_write(out, &tasks);
 	if (count && isfinite(throttle))
 		buffer_printf(out, "%%%.0f", throttle);
-	numbers_free(&tasks);
+	task_set_free(&tasks);
 	return count;
 }
 
 void failures_free(struct failures *failures)
 {
 	for (enum failure failure = 0; failure < FAILURE_COUNT; failure++)
-		numbers_free(&failures->tasks[failure]);
+		task_set_free(&failures->tasks[failure]);
 }

@@ -26,15 +26,15 @@ static struct what_if try_request(const struct distribution *distribution, amoun
 	amount smallest = 0;
 
 	for (size_t i = distribution->count; i--;) {
-		const struct sample *const sample = &distribution->items[i];
-		if (what_if_kills(sample, request, terms)) {
+		const struct sample sample = distribution_sample(distribution, i);
+		if (what_if_kills(&sample, request, terms)) {
 			result.killed++;
-		} else if (known(sample->of[MEASURE_MEMORY])) {
+		} else if (known(sample.of[MEASURE_MEMORY])) {
 			result.saved +=
-				or_else(not_negative(sample->allocated_memory - request), 0) *
-				node_seconds(sample);
+				or_else(not_negative(sample.allocated_memory - request), 0) *
+				node_seconds(&sample);
 			if (placed++ < result.per_node)
-				result.together += smallest = sample->of[MEASURE_MEMORY];
+				result.together += smallest = sample.of[MEASURE_MEMORY];
 		}
 	}
 	/* With fewer jobs than places, the rest are taken to be like the last. */
@@ -121,10 +121,10 @@ bool what_if_split(const struct distribution *distribution, const struct policy 
 	    distribution->count < distribution->requirement.jobs)
 		return false;
 	for (size_t i = 0; i < distribution->count; i++) {
-		const struct sample *const sample = &distribution->items[i];
-		count_in_class(&classes, or_else(sample->needed_memory, UNLIMITED),
-			       node_seconds(sample));
-		seconds += node_seconds(sample);
+		const struct sample sample = distribution_sample(distribution, i);
+		count_in_class(&classes, or_else(sample.needed_memory, UNLIMITED),
+			       node_seconds(&sample));
+		seconds += node_seconds(&sample);
 	}
 	if (classes.count)
 		qsort(classes.items, classes.count, sizeof *classes.items, compare_descending);
