@@ -17,7 +17,7 @@ SCRIPT=$LAB/work/job.sh
 VIEWS_OF_ANY=('' --table --steps --per-node --idle --summary --backtest --digest --advise=snakemake --advise=nextflow
 	'-t --sort=-MemUsed' '-t --sort=JobName --limit=10' '-t --where=CPUEff<20' '-t --filter=Findings=out-of-memory'
 	'-t -o +AdviseMem' '--by=user,rule')
-VIEWS_OF_ONE=(--history --explain --advise '--advise --failed' "--patch=$SCRIPT" --seff)
+VIEWS_OF_ONE=(--explain --advise '--advise --failed' "--patch=$SCRIPT" --seff)
 FORMATS=('' -P --csv --json --html)
 
 keys() { "$JEFF" --helpformat | awk '$3 ~ /^[-j][-s][-n][-g]k$/ { print "--by=" tolower($1) }'; }
@@ -41,11 +41,11 @@ time_view() {
 	((calls == 0 && runs == 1)) || measure "$runs" $selection $view
 }
 
-# compare WHAT RUNS SELECTION VIEW...
+# compare WHAT RUNS SELECTION VIEW...: the six columns are of the jobs in $BASELINE, if that is set.
 compare() {
 	local view format base_wall base_cpu
 	printf '\n%-44s %9s %9s %6s %5s %7s %7s\n' "$1" 'wall ms' 'CPU ms' MB sacct 'x wall' 'x CPU'
-	time_view $((2 * $2 + 1)) "$3" "-P -o $SIX" || die "$1: $(<"$scratch/err")"
+	time_view $((2 * $2 + 1)) "${BASELINE:-$3}" "-P -o $SIX" || die "$1: $(<"$scratch/err")"
 	base_wall=$wall base_cpu=$cpu
 	print_row "$1" 'six columns'
 	for view in "${@:4}"; do
@@ -67,8 +67,9 @@ print_row() {
 
 # compare_source WHAT WINDOW ARRAY: for the command in $jeff.
 compare_source() {
-	compare "$1, one job" $((3 * RUNS)) "$job" "${VIEWS_OF_ANY[@]}" "${KEYS[@]}" "${VIEWS_OF_ONE[@]}"
+	compare "$1, one job" $((RUNS + 1)) "$job" "${VIEWS_OF_ANY[@]}" "${KEYS[@]}" "${VIEWS_OF_ONE[@]}"
 	compare "$1, all users" "$RUNS" "$2" "${VIEWS_OF_ANY[@]}" "${KEYS[@]}"
+	BASELINE=$earlier compare "$1, a job's earlier runs" "$RUNS" "$job" --history
 	compare_array "$1, an array" "$3"
 }
 
@@ -94,15 +95,17 @@ section_setgid() {
 	compare_source 'Setgid reader' "-a $MONTH" 1002
 }
 
-# The real sacct answers each question once, and the times leave it out.
+# The real sacct answers each question once, and the times leave it out. jeff asks for another delimiter each time.
 section_sacct() {
 	mkdir "$LAB/work/answers"
-	cat >"$LAB/bin/sacct" <<-EOF
-		#!/bin/sh
-		echo >>$LAB/work/sacct.calls
-		answer=$LAB/work/answers/\$(echo "\$*" | md5sum | cut -c-32)
-		[ -e "\$answer" ] || /usr/bin/sacct "\$@" >"\$answer" || { rm "\$answer"; exit 1; }
-		exec cat "\$answer"
+	cat >"$LAB/bin/sacct" <<-'EOF'
+		#!/bin/bash
+		set -o pipefail
+		echo >>"$TMPDIR/sacct.calls"
+		question=$* delimiter=${question#*--delimiter=} delimiter=${delimiter%% *}
+		answer=$TMPDIR/answers/$(md5sum <<<"${question/"$delimiter"/}")
+		[ -e "$answer" ] || /usr/bin/sacct "$@" | sed "s/$delimiter/\x1f/g" >"$answer" || { rm "$answer"; exit 1; }
+		exec sed "s/\x1f/$delimiter/g" "$answer"
 	EOF
 	chmod 755 "$LAB/bin/sacct"
 	jeff=(env "PATH=$LAB/bin:$PATH" "$JEFF" --source=sacct)
@@ -120,7 +123,7 @@ section_saved() {
 	save month -a $MONTH
 	save array -j 1002
 	jeff=(env -C "$DB_DIR" "$JEFF")
-	local job="--from-sacct=job.txt $job"
+	local job="--from-sacct=job.txt $job" earlier=--from-sacct=job.txt
 	compare_source 'Saved text' --from-sacct=month.txt '--from-sacct=array.txt 1002'
 }
 
@@ -149,10 +152,12 @@ section_odd() {
 
 set_up
 install -m 666 /dev/null "$LAB/work/sacct.calls"
+useradd -M -u 10005 user005 || die "could not add a user"
 mapfile -t KEYS < <(keys)
 printf '#!/bin/bash\n#SBATCH --mem=4G\n./work\n' >"$SCRIPT"
-job=$(sql slurm_acct_db -e "select max(id_job) from alpha_job_table j where id_user = 10000 and id_array_job = 0 and state = 3 and $IN_MONTH")
-array=$(sql slurm_acct_db -e "select id_array_job from alpha_job_table where id_array_job > 1002 group by 1 order by count(*) desc, 1 limit 1")
+job=$(sql slurm_acct_db -e "select max(id_job) from alpha_job_table j where id_user = 10005 and id_array_job = 0 and state = 3 and $IN_MONTH")
+earlier="-u user005 $YEAR --name=$("$JEFF" "$job" -nP -o JobName)"
+array=$(sql slurm_acct_db -e "select id_array_job from alpha_job_table where id_user = 10005 and id_array_job group by 1 order by count(*) desc, 1 limit 1")
 echo "$JOBS jobs ($SHAPE), $(nproc) cores. Each figure is the least of its runs. CPU time is jeff's, without sacct's or the server's."
 [ $# -gt 0 ] || set -- database setgid sacct saved odd
 for section; do "section_$section"; done
