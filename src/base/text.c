@@ -40,6 +40,26 @@ static struct character decode(const char *text)
 	return next;
 }
 
+/* The locale is slow to ask, and a table's bars and timelines repeat a few characters. */
+static struct character decode_again(const char *text)
+{
+	static struct {
+		uint32_t bytes;
+		struct character character;
+	} seen[256];
+	uint32_t bytes = 0;
+
+	for (size_t i = 0; i < sizeof bytes && text[i]; i++)
+		bytes = bytes << 8 | (unsigned char)text[i];
+	const uint32_t place = bytes * UINT32_C(0x9e3779b1) >> 24;
+
+	if (seen[place].bytes != bytes) {
+		seen[place].bytes = bytes;
+		seen[place].character = decode(text);
+	}
+	return seen[place].character;
+}
+
 static inline bool is_printable_ascii(char byte)
 {
 	return byte >= ' ' && byte < 0x7f;
@@ -50,7 +70,7 @@ static inline struct character next_character(const char *text)
 	const unsigned char byte = (unsigned char)*text;
 
 	if (byte >= 0x80)
-		return decode(text);
+		return decode_again(text);
 	return (struct character){1, byte, true, is_printable_ascii(*text) ? 1 : -1};
 }
 

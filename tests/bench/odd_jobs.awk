@@ -25,7 +25,8 @@ function choose(i) {
 	if (shape == "arrays") { raw = 1000 + 2 * (jobs / 2 - 1 - int(i / 2)) + i % 2; id = raw - i % 2 "_" i % 2 }
 	if (shape == "array") id = "1000_" i
 	if (shape == "components") id = raw - i % 2 "+" i % 2
-	if (shape == "requeues") { id = raw = 1000 + int(i / (jobs / 10)); state = (i + 1) % (jobs / 10) ? "REQUEUED" : state }
+	# As scrontab does.
+	if (shape == "requeues") { id = raw = 1009; state = i + 1 < jobs ? "REQUEUED" : state }
 	if (shape == "long") { name = "wrap"; line = "sbatch --mem=8G --wrap python fit.py" long_words " " i }
 }
 
