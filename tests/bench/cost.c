@@ -5,6 +5,7 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -65,7 +66,6 @@ static int measure(char *const *command, double figures[FIGURES])
 	struct rusage usage;
 	siginfo_t ending;
 	clockid_t own_clock;
-	int status;
 
 	/* Until it is reaped, a process has a clock that leaves out its children. */
 	if (waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT) != 0 ||
@@ -73,11 +73,12 @@ static int measure(char *const *command, double figures[FIGURES])
 		give_up("waitid");
 	figures[WALL] = milliseconds_on(CLOCK_MONOTONIC) - began;
 	figures[OWN_CPU] = milliseconds_on(own_clock);
-	if (wait4(child, &status, 0, &usage) != child)
-		give_up("wait4");
-	figures[CPU] = milliseconds_in(usage.ru_utime) + milliseconds_in(usage.ru_stime);
-	figures[PEAK] = (double)usage.ru_maxrss;
-	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	figures[CPU] = figures[PEAK] = 0;
+	while (wait4(-1, NULL, 0, &usage) > 0) {
+		figures[CPU] += milliseconds_in(usage.ru_utime) + milliseconds_in(usage.ru_stime);
+		figures[PEAK] += (double)usage.ru_maxrss;
+	}
+	return ending.si_code == CLD_EXITED ? ending.si_status : 128 + ending.si_status;
 }
 
 int main(int count, char **arguments)
@@ -90,6 +91,9 @@ int main(int count, char **arguments)
 		fputs("usage: cost RUNS COMMAND...\n", stderr);
 		return 127;
 	}
+	/* jeff does not wait for its setgid reader, which then falls to this process to count. */
+	if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
+		give_up("prctl");
 	for (long run = 0; run < runs; run++) {
 		double figures[FIGURES];
 

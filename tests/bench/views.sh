@@ -65,11 +65,11 @@ print_row() {
 	pass
 }
 
-# compare_source WHAT WINDOW ARRAY: for the command in $jeff.
+# compare_source WHAT WINDOW ARRAY: for the command in $jeff, the job in $job, and its runs in $earlier.
 compare_source() {
 	compare "$1, one job" $((RUNS + 1)) "$job" "${VIEWS_OF_ANY[@]}" "${KEYS[@]}" "${VIEWS_OF_ONE[@]}"
 	compare "$1, all users" "$RUNS" "$2" "${VIEWS_OF_ANY[@]}" "${KEYS[@]}"
-	BASELINE=$earlier compare "$1, a job's earlier runs" "$RUNS" "$job" --history
+	BASELINE=$earlier compare "$1, a job's earlier runs" "$RUNS" "${subject:-$job}" --history
 	compare_array "$1, an array" "$3"
 }
 
@@ -120,10 +120,11 @@ save() {
 # shellcheck disable=SC2086 # a window is several words
 section_saved() {
 	save job -j "$job"
+	save year -u user005 $YEAR
 	save month -a $MONTH
 	save array -j 1002
 	jeff=(env -C "$DB_DIR" "$JEFF")
-	local job="--from-sacct=job.txt $job" earlier=--from-sacct=job.txt
+	local subject="--from-sacct=year.txt $job" job="--from-sacct=job.txt $job" earlier=--from-sacct=year.txt
 	compare_source 'Saved text' --from-sacct=month.txt '--from-sacct=array.txt 1002'
 }
 
