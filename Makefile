@@ -2,7 +2,7 @@
 # make demo      shows jeff at work on a private database
 # make test      runs the tests; test-slurm, as root, those that need a real Slurm
 # make test-sanitized, test-can-fail, test-platforms, test-bare
-# make lint, bench, bench-large, fuzz, install, install-setgid, install-seff, uninstall, dist, deb, rpm, clean
+# make lint, bench, bench-large, bench-views, fuzz, install, install-setgid, install-seff, uninstall, dist, deb, rpm, clean
 
 VERSION = 0.2.0
 
@@ -69,7 +69,7 @@ LEFT_OUT = %/$(if $(filter yes,$(MYSQL)),no_connection.c,connection.c)
 OBJECTS = $(patsubst src/%.c,$(BUILD)/objects/%.o,$(filter-out $(LEFT_OUT),$(ALL_SOURCES)))
 MODULES = $(filter-out %/main.o,$(OBJECTS))
 
-.PHONY: all demo demo-stop test test-slurm test-sanitized run-unit run-cli run-slurm lint run-lint bench bench-large clean FORCE
+.PHONY: all demo demo-stop test test-slurm test-sanitized run-unit run-cli run-slurm lint run-lint bench bench-large bench-views clean FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/jeff
@@ -286,6 +286,11 @@ bench-large:
 	@tests/lib/packages.sh build database slurm bench
 	+@$(SUBMAKE) all $(BUILD)/bench/grow $(BUILD)/bench/floor
 	@$(IN_BUILD) tests/bench/large.sh
+
+bench-views:
+	@tests/lib/packages.sh build database slurm bench
+	+@$(SUBMAKE) all $(BUILD)/bench/grow $(BUILD)/bench/floor $(BUILD)/bench/cost
+	@$(IN_BUILD) tests/bench/views.sh
 
 $(BUILD)/bench/%: tests/bench/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
