@@ -74,6 +74,22 @@ for shape in even:22.05 bursty:26.05; do
 	check_plans - --table <"$scratch/ids"
 done
 
+logins() { sql -e "show global status like 'Connections'" | cut -f2; }
+# logins_of ARGUMENT...: how often jeff logs in or tries to.
+logins_of() {
+	local before
+	before=$(logins)
+	"$JEFF" -nP "$@" >"$scratch/listing" && echo $(($(logins) - before - 1))
+}
+assert_equal 'one job takes one connection' "$(logins_of 1000)" 1
+# Its output goes to a file, and only a stall of a second would make it connect anew.
+assert_matches 'a long listing takes two' "$(logins_of -A acct07,acct08,acct09 "${YEAR[@]}")" '^[246]$'
+cp "$scratch/listing" "$scratch/with-two"
+sql -e "alter user $DB_USER@localhost with max_user_connections 1"
+assert_matches 'a refused second is not asked for again' "$(logins_of -A acct07,acct08,acct09 "${YEAR[@]}")" '^[2-6]$'
+assert_equal 'and one connection gives the same' "$(cksum <"$scratch/listing")" "$(cksum <"$scratch/with-two")"
+sql -e "alter user $DB_USER@localhost with max_user_connections 0"
+
 sql many -e 'update alpha_job_table set id_array_task = id_array_task * 7919 % 100003 where id_array_job = 1002'
 assert_equal 'tasks that were stored in no order' "$(tasks_listed)" "$(tasks_stored)"
 

@@ -13,6 +13,9 @@ enum db_failure { DB_OTHER_FAILURE, DB_NO_SUCH_COLUMN, DB_NOT_GRANTED };
 struct db {
 	const struct settings *settings;
 	void *handle;
+	/* For db_query_pair(), which tries only once to open it. */
+	void *second_handle;
+	bool second_refused;
 	/* The host that last answered. */
 	const char *host;
 	/* The next query; db_query() empties it. */
@@ -36,6 +39,11 @@ static inline bool db_query(struct db *db, db_row_reader *reader, void *context)
 	return db_query_column(db, "", reader, context);
 }
 
+/*
+ * The same for `sql` and then for `second`, unless that is empty. It runs meanwhile on another
+ * connection, if the server allows one.
+ */
+bool db_query_pair(struct db *db, const char *second, db_row_reader *reader, void *context);
 void db_disconnect(struct db *db);
 const char *db_name(const struct db *db);
 bool db_is_encrypted(const struct db *db);

@@ -36,8 +36,6 @@ struct fetch {
 	size_t page_size;
 };
 
-enum fetched { FETCH_FAILED, FETCH_DONE, FETCH_TOO_MANY_STEPS };
-
 /*
  * These three append the rows that the caller may see. No job is read in any other way.
  * Given `too_many`, this one stops at more rows than a page should hold, and says so there.
@@ -51,14 +49,7 @@ bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, u
 /* The rows with these sorted keys that meet `condition`, which may be empty. */
 bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
 		    const struct numbers *keys, const char *condition);
-/* Appends, in order, those of the sorted keys whose rows meet `condition`. There must be some. */
-bool page_sift_keys(const struct fetch *fetch, const struct numbers *keys, const char *condition,
-		    struct numbers *passed);
-/*
- * Fetches the steps, and turns the rows into the runs that the selection wants. With too many
- * steps, it empties the page and lowers the page size.
- */
-enum fetched page_finish(struct page *page, struct fetch *fetch);
+
 /* Drops the jobs whose last row has none of these sorted keys. */
 void page_keep_keys(struct page *page, const struct numbers *keys);
 void page_clear(struct page *page);

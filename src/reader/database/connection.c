@@ -302,10 +302,10 @@ static bool connect_to_either(struct db *db)
 	return false;
 }
 
-static bool explain_failed_query(struct db *db)
+static bool explain_failed_query(struct db *db, MYSQL *mysql)
 {
-	const unsigned code = mysql_errno(db->handle);
-	const char *const reason = mysql_error(db->handle);
+	const unsigned code = mysql_errno(mysql);
+	const char *const reason = mysql_error(mysql);
 
 	if (code == ER_TABLEACCESS_DENIED_ERROR || code == ER_COLUMNACCESS_DENIED_ERROR) {
 		db->failure = DB_NOT_GRANTED;
@@ -340,7 +340,7 @@ static bool find_column(MYSQL_RES *result, const char *name_start, unsigned *pla
 	return false;
 }
 
-bool db_query_column(struct db *db, const char *name_start, db_row_reader *reader, void *context)
+static bool send_query(struct db *db)
 {
 	const size_t length = db->sql.length;
 
@@ -348,27 +348,79 @@ bool db_query_column(struct db *db, const char *name_start, db_row_reader *reade
 	db->failure = DB_OTHER_FAILURE;
 	if (!db->handle && !connect_to_either(db))
 		return false;
-	MYSQL_RES *const result = mysql_real_query(db->handle, db->sql.bytes, length) == 0
-					  ? mysql_use_result(db->handle)
-					  : NULL;
+	return mysql_send_query(db->handle, db->sql.bytes, length) == 0 ||
+	       explain_failed_query(db, db->handle);
+}
+
+static bool read_rows(struct db *db, MYSQL *mysql, const char *name_start, db_row_reader *reader,
+		      void *context)
+{
+	MYSQL_RES *const result =
+		mysql_read_query_result(mysql) == 0 ? mysql_use_result(mysql) : NULL;
+
 	if (!result)
-		return explain_failed_query(db);
+		return explain_failed_query(db, mysql);
 	unsigned first = 0;
 	const bool found = find_column(result, name_start, &first);
 
 	for (MYSQL_ROW row; found && (row = mysql_fetch_row(result));)
 		reader(context, (const char *const *)row + first);
 	/* A lost connection looks like the end of the rows. */
-	const bool whole = mysql_errno(db->handle) == 0 || explain_failed_query(db);
+	const bool whole = mysql_errno(mysql) == 0 || explain_failed_query(db, mysql);
 	mysql_free_result(result);
 	return whole;
 }
 
+bool db_query_column(struct db *db, const char *name_start, db_row_reader *reader, void *context)
+{
+	return send_query(db) && read_rows(db, db->handle, name_start, reader, context);
+}
+
+static void close_handle(void **handle)
+{
+	if (*handle)
+		mysql_close(*handle);
+	*handle = NULL;
+}
+
+/* A full server is not tried again: its last connections are better spent on other people. */
+static bool send_second(struct db *db, const char *sql)
+{
+	if (!db->second_handle && !db->second_refused) {
+		struct db second = {.settings = db->settings};
+
+		try_host(&second, db->host);
+		db->second_handle = second.handle;
+	}
+	db->second_refused =
+		!db->second_handle || mysql_send_query(db->second_handle, sql, strlen(sql)) != 0;
+	if (db->second_refused)
+		close_handle(&db->second_handle);
+	return !db->second_refused;
+}
+
+bool db_query_pair(struct db *db, const char *second, db_row_reader *reader, void *context)
+{
+	if (!*second)
+		return db_query(db, reader, context);
+	if (!send_query(db))
+		return false;
+	const bool sent = send_second(db, second);
+
+	if (!read_rows(db, db->handle, "", reader, context)) {
+		close_handle(&db->second_handle);
+		return false;
+	}
+	if (sent)
+		return read_rows(db, db->second_handle, "", reader, context);
+	buffer_add(&db->sql, second);
+	return db_query(db, reader, context);
+}
+
 void db_disconnect(struct db *db)
 {
-	if (db->handle)
-		mysql_close(db->handle);
-	db->handle = NULL;
+	close_handle(&db->handle);
+	close_handle(&db->second_handle);
 }
 
 bool db_is_encrypted(const struct db *db)

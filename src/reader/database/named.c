@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "reader/database/page_runs.h"
 #include "reader/database/rows.h"
 #include "reader/database/sql.h"
 #include "reader/database/walk.h"

@@ -13,6 +13,12 @@ bool db_query_column(struct db *db, const char *name_start, db_row_reader *reade
 	return false;
 }
 
+bool db_query_pair(struct db *db, const char *second, db_row_reader *reader, void *context)
+{
+	(void)second;
+	return db_query(db, reader, context);
+}
+
 void db_disconnect(struct db *db)
 {
 	(void)db;

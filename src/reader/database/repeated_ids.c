@@ -5,10 +5,14 @@
  */
 #include "reader/database/repeated_ids.h"
 
+#include "reader/database/keys.h"
 #include "reader/database/rows.h"
 #include "reader/database/sql.h"
 
-enum { BLOCK_SIZE = 1024, MIN_IDS_FOR_BLOCK = BLOCK_SIZE / 12 };
+enum { BLOCK_SIZE = 1024, MIN_IDS_FOR_BLOCK = BLOCK_SIZE / 12, MIN_BLOCKS_FOR_HALVES = 6 };
+
+#define COUNT_ROWS "SELECT id_job,COUNT(*) FROM %s WHERE "
+#define OF_REPEATED_IDS " GROUP BY id_job HAVING COUNT(*)>1"
 
 struct found {
 	struct numbers *few;
@@ -23,25 +27,49 @@ static void read_count(void *context, const char *const *cells)
 		    sql_number(cells[0]));
 }
 
-static bool search(const struct fetch *fetch, struct buffer *condition, struct found found)
+static void add_blocks_query(struct buffer *sql, const struct fetch *fetch,
+			     const struct numbers *blocks, size_t first, size_t end)
 {
-	if (!condition->length)
+	buffer_printf(sql, COUNT_ROWS, fetch->cluster->job_table);
+	for (size_t i = first; i < end; i++) {
+		const uintmax_t start = blocks->items[i] * BLOCK_SIZE;
+		buffer_printf(sql, "%sid_job BETWEEN %ju AND %ju", i > first ? " OR " : "", start,
+			      start + BLOCK_SIZE - 1);
+	}
+	buffer_add(sql, OF_REPEATED_IDS);
+}
+
+static bool search_blocks(const struct fetch *fetch, const struct numbers *blocks,
+			  struct found found)
+{
+	const size_t half =
+		blocks->count < MIN_BLOCKS_FOR_HALVES ? blocks->count : blocks->count / 2;
+	struct buffer second = {0};
+
+	if (!blocks->count)
 		return true;
-	buffer_printf(&fetch->db->sql,
-		      "SELECT id_job,COUNT(*) FROM %s WHERE %s GROUP BY id_job HAVING COUNT(*)>1",
-		      fetch->cluster->job_table, buffer_text(condition));
-	const bool searched = db_query(fetch->db, read_count, &found);
-	numbers_sort(found.few);
-	numbers_sort(found.many);
+	add_blocks_query(&fetch->db->sql, fetch, blocks, 0, half);
+	if (half < blocks->count)
+		add_blocks_query(&second, fetch, blocks, half, blocks->count);
+	const bool searched = db_query_pair(fetch->db, buffer_text(&second), read_count, &found);
+
+	buffer_free(&second);
 	return searched;
 }
 
-/* Divides the ids not yet searched into whole blocks, as a condition, and single ids. */
-static void plan_search(struct repeated_ids *known_ids, const struct numbers *ids,
-			struct buffer *blocks, struct numbers *single_ids)
+static bool search_ids(const struct fetch *fetch, const struct numbers *ids, struct found found)
 {
-	struct numbers new_blocks = {0};
+	if (!ids->count)
+		return true;
+	buffer_printf(&fetch->db->sql, COUNT_ROWS, fetch->cluster->job_table);
+	return keys_query(fetch->db, (struct key_list){"id_job", ids, false}, OF_REPEATED_IDS,
+			  read_count, &found);
+}
 
+/* Divides the ids not yet searched into whole blocks and single ids. */
+static void plan_search(const struct repeated_ids *known_ids, const struct numbers *ids,
+			struct numbers *blocks, struct numbers *single_ids)
+{
 	for (size_t first = 0, end = 0; first < ids->count; first = end) {
 		const uint64_t block = ids->items[first] / BLOCK_SIZE;
 		while (end < ids->count && ids->items[end] / BLOCK_SIZE == block)
@@ -49,43 +77,38 @@ static void plan_search(struct repeated_ids *known_ids, const struct numbers *id
 		if (numbers_contain(&known_ids->blocks, block))
 			continue;
 		if (end - first >= MIN_IDS_FOR_BLOCK)
-			numbers_add(&new_blocks, block);
+			numbers_add(blocks, block);
 		else
 			for (size_t i = first; i < end; i++)
 				if (!numbers_contain(&known_ids->many, ids->items[i]))
 					numbers_add(single_ids, ids->items[i]);
 	}
-	for (size_t i = 0; i < new_blocks.count; i++) {
-		const uintmax_t start = new_blocks.items[i] * BLOCK_SIZE;
-		buffer_printf(blocks, "%sid_job BETWEEN %ju AND %ju", i ? " OR " : "", start,
-			      start + BLOCK_SIZE - 1);
-	}
-	numbers_merge(&known_ids->blocks, &new_blocks);
-	numbers_free(&new_blocks);
 }
 
 /* Adds those of the sorted `ids` that have a few rows to `few`, sorted. */
 static bool find(struct repeated_ids *known_ids, const struct fetch *fetch,
 		 const struct numbers *ids, struct numbers *few)
 {
-	struct buffer blocks = {0};
-	struct buffer singles = {0};
+	struct numbers blocks = {0};
 	struct numbers single_ids = {0};
+	struct numbers few_in_blocks = {0};
 
 	plan_search(known_ids, ids, &blocks, &single_ids);
-	if (single_ids.count)
-		sql_add_in(&singles, "id_job", &single_ids);
 	const bool searched =
-		search(fetch, &blocks, (struct found){&known_ids->few, &known_ids->many}) &&
-		search(fetch, &singles, (struct found){few, &known_ids->many});
+		search_blocks(fetch, &blocks, (struct found){&few_in_blocks, &known_ids->many}) &&
+		search_ids(fetch, &single_ids, (struct found){few, &known_ids->many});
+
+	numbers_merge(&known_ids->blocks, &blocks);
+	numbers_merge(&known_ids->few, &few_in_blocks);
+	numbers_sort(&known_ids->many);
 	for (size_t i = 0; i < ids->count; i++)
 		if (numbers_contain(&known_ids->few, ids->items[i]) &&
 		    !numbers_contain(&known_ids->many, ids->items[i]))
 			numbers_add(few, ids->items[i]);
 	numbers_sort(few);
-	buffer_free(&blocks);
-	buffer_free(&singles);
+	numbers_free(&blocks);
 	numbers_free(&single_ids);
+	numbers_free(&few_in_blocks);
 	return searched;
 }
 

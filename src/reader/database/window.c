@@ -1,15 +1,19 @@
 #include "reader/database/window.h"
 
+#include "reader/database/keys.h"
+#include "reader/database/page_runs.h"
 #include "reader/database/rows.h"
 #include "reader/database/sql.h"
 #include "reader/database/uids.h"
 
 /* In choosing between two indexes: the most entries to count in each, and in one query. */
-enum { COUNT_LIMIT = 128000, COUNTED_AT_ONCE = 8 * PAGE_JOBS };
+enum { COUNT_LIMIT = 128000, COUNTED_AT_ONCE = 4 * PAGE_JOBS };
 /* Keys follow submit time, not end time, so it takes many, sorted, to make dense ranges. */
 enum { FIRST_KEYS = PAGE_JOBS, KEYS_AT_ONCE = 128 * PAGE_JOBS };
 /* Where under one row in so many meets the condition, keys are sifted before rows are fetched. */
 enum { THIN_ONE_IN = 16 };
+/* The rows of a window lie together, so several are sifted for the cost of looking up one. */
+enum { SIFTED_FOR_ONE_LOOK_UP = 4 };
 /* Walking and sifting cost half as much again for each row as a scan of the table does. */
 #define SHARE_FOR_SCAN (2.0 / 3)
 
@@ -143,17 +147,18 @@ static bool walk_by_user(struct walk *walk, const struct fetch *fetch)
 	return found;
 }
 
-/* Swaps the walks if `other` has fewer entries. Copies of the two race to their ends. */
+/* Swaps the walks if `other` costs less. Copies of the two race to their ends. */
 static bool prefer_shorter(struct walk *walk, struct walk *other, const struct fetch *fetch)
 {
 	struct walk first = *walk;
 	struct walk second = *other;
+	const size_t pace = walk->index == WALK_BY_END ? SIFTED_FOR_ONE_LOOK_UP : 1;
 
 	for (size_t counted = 0; counted < COUNT_LIMIT && !first.finished && !second.finished;) {
 		const size_t count =
 			counted < COUNTED_AT_ONCE ? counted + PAGE_JOBS : COUNTED_AT_ONCE;
 
-		if (!walk_skip(&first, fetch->db, fetch->cluster, count) ||
+		if (!walk_skip(&first, fetch->db, fetch->cluster, count * pace) ||
 		    (!first.finished && !walk_skip(&second, fetch->db, fetch->cluster, count)))
 			return false;
 		counted += count;
@@ -302,7 +307,8 @@ static bool sift_keys(struct window_plan *plan, const struct fetch *fetch)
 	for (size_t first = plan->fetched; read && first < plan->keys.count; first += PAGE_JOBS) {
 		const struct numbers keys = some_keys(plan, first, PAGE_JOBS);
 
-		read = page_sift_keys(fetch, &keys, buffer_text(&plan->condition), &passed);
+		read = keys_sift(fetch->db, fetch->cluster, &keys, buffer_text(&plan->condition),
+				 &passed);
 	}
 	plan->thin = passed.count < (plan->keys.count - plan->fetched) / THIN_ONE_IN;
 	plan->sifted = true;
