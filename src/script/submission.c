@@ -82,8 +82,8 @@ static struct sbatch_option *text_for(struct submission *submission, enum sbatch
 					   : NULL;
 }
 
-static void take_option(struct submission *submission, const struct sbatch_option *option,
-			uint32_t line)
+__attribute__((nonnull)) static void take_option(struct submission *submission,
+						 const struct sbatch_option *option, uint32_t line)
 {
 	amount *const figure = figure_for(submission, option->key);
 	struct sbatch_option *const text = text_for(submission, option->key);
