@@ -48,6 +48,8 @@ bool assembly_fail(const struct assembly *assembly, const char *input, size_t li
 		   struct error *error);
 /* Passes the current job to the collector. */
 void assembly_end_job(struct assembly *assembly);
+/* The same after the last line, and gives back what the job took. */
+void assembly_end_text(struct assembly *assembly);
 void assembly_free(struct assembly *assembly);
 
 #endif

@@ -86,6 +86,12 @@ void assembly_end_job(struct assembly *assembly)
 	job->step_count = 0;
 }
 
+void assembly_end_text(struct assembly *assembly)
+{
+	assembly_end_job(assembly);
+	arena_reset(&assembly->arena);
+}
+
 /*
  * Where the id does not tell, a step shows by what its line has and lacks. That covers a paste
  * with no JobID, ids that are cut off, and "123.0" after a spreadsheet has made it "123".

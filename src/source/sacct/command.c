@@ -250,7 +250,7 @@ static bool call_sacct(struct sacct_request *request, const struct words *filter
 	while ((result = attempt(request, filters)) == ATTEMPT_AGAIN)
 		;
 	if (result == ATTEMPT_DONE)
-		assembly_end_job(&request->assembly);
+		assembly_end_text(&request->assembly);
 	return result == ATTEMPT_DONE;
 }
 

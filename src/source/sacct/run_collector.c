@@ -353,7 +353,10 @@ void run_collector_add(struct run_collector *collector, const struct job *job, u
 	}
 	enqueue(&collector->recent, held);
 	collector->bytes += held->bytes;
-	while (collector->bytes > HELD_BYTES) {
+	/* A very large job stays too, until the next, when its reader has let go of its own copy.
+	 */
+	while (collector->bytes > HELD_BYTES &&
+	       collector->recent.oldest != collector->recent.newest) {
 		held = dequeue(&collector->recent);
 		collector->bytes -= held->bytes;
 		prefetch(collector->recent.oldest);
