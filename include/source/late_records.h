@@ -8,7 +8,8 @@
 
 /* How recent a job's end must be for anything more to be on its way. */
 #define JUST_ENDED_SECONDS 90.0
-/* Up to 22.05, the controller describes new jobs to the database only every five seconds. */
+/* Up to 22.05, the controller describes new jobs to the database only every five seconds. No
+ * record is waited for longer. */
 #define DESCRIPTION_SECONDS 7.0
 
 /* How long the rest of the job's records are worth waiting for: 0 if it has them all. */

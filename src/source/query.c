@@ -100,7 +100,8 @@ static bool is_due(struct reading *reading, const struct job *job)
 	const bool fresh = !numbers_contain(&earlier, run);
 
 	reading->start_again = fresh && has_late_records(reading, job);
-	if (fresh && !reading->start_again)
+	/* After that, no query starts again. */
+	if (fresh && !reading->start_again && clock_steady() - reading->began < DESCRIPTION_SECONDS)
 		numbers_add(&had->runs, run);
 	return fresh && !reading->start_again;
 }
