@@ -6,6 +6,6 @@
 
 /* After the selection has been read. It goes by the caller's rights alone, and so tells nothing of
  * the jobs themselves. */
-bool jobs_may_be_hidden(const struct site *site, const struct selection *selection);
+bool jobs_may_be_hidden(struct site *site, const struct selection *selection);
 
 #endif

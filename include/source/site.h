@@ -50,6 +50,8 @@ struct site {
 	amount window_cut_at;
 	struct missing_columns missing_columns;
 	struct cluster_facts facts;
+	/* Apart from those facts, so that slurmdbd is still asked when the controller is silent. */
+	struct answers of_slurmdbd;
 	/* Set while --watch runs. */
 	struct watcher *watcher;
 };

@@ -3,8 +3,9 @@
 #define JEFF_SOURCE_SLURMDBD_SETTINGS_H
 
 #include "config/settings.h"
+#include "source/facts/answers.h"
 
 /* Replaces the settings. False if sacctmgr gave no answer. */
-bool slurmdbd_settings_ask(struct settings *settings);
+bool slurmdbd_settings_ask(struct settings *settings, struct answers *answers);
 
 #endif

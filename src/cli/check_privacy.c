@@ -29,7 +29,8 @@ void check_privacy(struct check *check, const struct settings *settings)
 	const bool hides = settings_number(settings, SETTING_PRIVATE_DATA) > 0;
 	const char *const own = hides ? "jobs" : "none";
 
-	if (!check->slurmdbd_read && !slurmdbd_settings_ask(&check->slurmdbd)) {
+	if (!check->slurmdbd_read &&
+	    !slurmdbd_settings_ask(&check->slurmdbd, &check->site->of_slurmdbd)) {
 		check_report(check, GRADE_NOTE,
 			     "PrivateData is %s; slurmdbd's could not be read to compare", own);
 		return;

@@ -175,7 +175,7 @@ bool site_open(struct site *site, const struct source_options *options, int read
 
 	if (descriptor >= 0 && !site_file_read(&file, descriptor, path, error))
 		return false;
-	site->facts.answers.patience = connect_seconds(site);
+	site->facts.answers.patience = site->of_slurmdbd.patience = connect_seconds(site);
 	file_helper_set_patience(larger(connect_seconds(site), FILE_HELPER_SECONDS));
 	return descriptor >= 0 || !site->config ||
 	       fail(error, "cannot open the configuration %s: %s", path, strerror(errno));
@@ -226,4 +226,5 @@ void site_free(struct site *site)
 	buffer_free(&site->missing_columns.problem);
 	buffer_free(&site->missing_columns.command);
 	cluster_facts_free(&site->facts);
+	answers_free(&site->of_slurmdbd);
 }

@@ -3,9 +3,6 @@
 #include <string.h>
 
 #include "base/scan.h"
-#include "source/slurm_command.h"
-
-enum { SACCTMGR_SECONDS = 5 };
 
 /* A line such as "SlurmUser = slurm(64030)". */
 static void take_shown_setting(struct settings *settings, const char *line)
@@ -25,19 +22,17 @@ static void take_shown_setting(struct settings *settings, const char *line)
 	words_free(&parts);
 }
 
-bool slurmdbd_settings_ask(struct settings *settings)
+bool slurmdbd_settings_ask(struct settings *settings, struct answers *answers)
 {
-	struct words lines = {0};
+	const struct words *const lines = answers_ask(answers, "sacctmgr show config", "", NULL);
 	bool of_slurmdbd = false;
 
 	settings_free(settings);
-	slurm_command_lines("sacctmgr show config", NULL, SACCTMGR_SECONDS, &lines);
 	/* slurm.conf's keys of the same names are listed first. */
-	for (size_t i = 0; i < lines.count; i++) {
-		of_slurmdbd |= starts_with(lines.items[i], "SlurmDBD configuration");
+	for (size_t i = 0; lines && i < lines->count; i++) {
+		of_slurmdbd |= starts_with(lines->items[i], "SlurmDBD configuration");
 		if (of_slurmdbd)
-			take_shown_setting(settings, lines.items[i]);
+			take_shown_setting(settings, lines->items[i]);
 	}
-	words_free(&lines);
 	return settings->text[SETTING_PRIVATE_DATA] != NULL;
 }

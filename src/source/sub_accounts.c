@@ -89,11 +89,12 @@ static void expand_in_lines(struct expansion *expansion, struct words *lines)
  * slurmdbd then shows a plain member only the accounts from root down to the member's own. Where
  * jobs are private too, those hold every job that the member may see.
  */
-static void warn_if_tree_is_private(void)
+static void warn_if_tree_is_private(struct site *site)
 {
 	struct settings shown = {0};
 
-	if (slurmdbd_settings_ask(&shown) && !slurm_user_or_root(&shown, getuid()) &&
+	if (slurmdbd_settings_ask(&shown, &site->of_slurmdbd) &&
+	    !slurm_user_or_root(&shown, getuid()) &&
 	    strcasestr(shown.text[SETTING_PRIVATE_DATA], "user") &&
 	    settings_number(&shown, SETTING_PRIVATE_DATA) == 0)
 		print_diagnostic("PrivateData=users hides sub-accounts from all but their members, "
@@ -131,7 +132,7 @@ static bool ask_sacctmgr(struct site *site, struct expansion *expansion, struct 
 					buffer_text(&child.message));
 
 	if (answered)
-		warn_if_tree_is_private();
+		warn_if_tree_is_private(site);
 	words_split(&lines, buffer_text(&child.output), "\n");
 	expand_in_lines(expansion, &lines);
 	child_free(&child);

@@ -427,8 +427,10 @@ static void learn_widest_window(struct command *command, amount refused)
 {
 	if (command->widest_window == 0) {
 		struct settings slurmdbd = {0};
+		struct answers answers = {0};
 
-		slurmdbd_settings_ask(&slurmdbd);
+		slurmdbd_settings_ask(&slurmdbd, &answers);
+		answers_free(&answers);
 		command->widest_window =
 			settings_number(&slurmdbd, SETTING_MAX_QUERY_TIME_RANGE) - WINDOW_SLACK;
 		settings_free(&slurmdbd);
