@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/mail_address.h"
 #include "base/scan.h"
 #include "base/words.h"
 #include "config/conf_include.h"
@@ -77,21 +78,11 @@ static bool is_domain(const char *text)
 	return word_length(text, "") && !text[word_length(text, ".-_")];
 }
 
-/* "address" or "Name <address>". It goes into a header, and sendmail takes a dash for an option. */
 static bool is_sender(const char *text)
 {
-	const char *const bracket = strchr(text, '<');
-	const char *at = bracket ? bracket + 1 : text;
+	size_t length;
 
-	for (const char *name = text; bracket && name < bracket; name++)
-		if ((unsigned char)*name < ' ' || strchr("\x7f>@,;\"\\", *name))
-			return false;
-	if (!word_length(at, "_"))
-		return false;
-	at += word_length(at, "._-+=");
-	if (*at == '@' && word_length(at + 1, ""))
-		at += 1 + word_length(at + 1, ".-_");
-	return strcmp(at, bracket ? ">" : "") == 0;
+	return mail_address_of_sender(text, &length) != NULL;
 }
 
 static const struct key {

@@ -97,6 +97,7 @@ static void test_mail_keys(void **state)
 {
 	static const char *const texts[] = {"Sendmail=/usr/bin/msmtp",
 					    "MailFrom=slurm",
+					    "MailFrom=\"HPC, help <o'neil@example.org>\"",
 					    "MailFrom=no-reply+hpc@a-b.example.org",
 					    "MailFrom=\"HPC f\xc3\xbcr alle <hpc@example.org>\"",
 					    "MailDomain=example.org",

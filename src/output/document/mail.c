@@ -3,32 +3,14 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/mail_address.h"
 #include "base/scan.h"
 #include "base/text.h"
 
-enum { ADDRESS_LIMIT = 254, LINE_WANTED = 76, LINE_LIMIT = 900 };
+enum { LINE_WANTED = 76, LINE_LIMIT = 900 };
 
 /* Quoted-printable never has "=_", and other text is encoded if it has this. */
 #define BOUNDARY "=_jeff"
-
-static bool consists_of(const char *text, size_t length, const char *punctuation)
-{
-	for (size_t i = 0; i < length; i++)
-		if (!is_letter(text[i]) && !is_digit(text[i]) && !strchr(punctuation, text[i]))
-			return false;
-	return length > 0;
-}
-
-/* Narrower than RFC 5322: mailers take a dash for an option, and | / ! % for ways of delivery. */
-static bool is_address(const char *text)
-{
-	const size_t local = strcspn(text, "@");
-	const char *const domain = text + local;
-
-	return *text != '-' && strlen(text) <= ADDRESS_LIMIT &&
-	       consists_of(text, local, "._-+='&#$~") &&
-	       (!*domain || consists_of(domain + 1, strlen(domain + 1), ".-_"));
-}
 
 /* One item of a list: "Name <address>", or addresses between blanks. All or nothing is added. */
 static bool add_addresses_of_item(const char *item, const char *domain, struct words *addresses)
@@ -49,7 +31,7 @@ static bool add_addresses_of_item(const char *item, const char *domain, struct w
 		free(found.items[i]);
 		found.items[i] = alloc_text(buffer_text(&address));
 		address.length = 0;
-		valid = valid && is_address(found.items[i]);
+		valid = valid && is_mail_address(found.items[i], strlen(found.items[i]));
 	}
 	for (size_t i = 0; valid && i < found.count; i++)
 		words_add_once(addresses, found.items[i]);
@@ -72,9 +54,10 @@ bool mail_find_addresses(const char *list, const char *domain, struct words *add
 
 bool mail_find_sender(const char *from, const char *domain, struct words *addresses)
 {
-	const size_t before = addresses->count;
+	size_t length;
 
-	return add_addresses_of_item(from, domain, addresses) && addresses->count == before + 1;
+	return mail_address_of_sender(from, &length) &&
+	       add_addresses_of_item(from, domain, addresses);
 }
 
 static bool is_printable_ascii(char byte)
@@ -100,7 +83,7 @@ static void add_encoded_words(struct buffer *out, const char *text)
 		buffer_printf(out, "%s =?UTF-8?Q?", separator);
 		const size_t start = out->length;
 		for (; *text && (out->length - start < ENOUGH || (*text & 0xc0) == 0x80); text++)
-			if (*text == ' ' || consists_of(text, 1, "-"))
+			if (*text == ' ' || *text == '-' || is_letter(*text) || is_digit(*text))
 				buffer_add(out, *text == ' ' ? "_" : (char[]){*text, '\0'});
 			else
 				buffer_printf(out, "=%02X", (unsigned char)*text);
