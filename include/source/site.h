@@ -70,6 +70,8 @@ bool site_may_turn_to_sacct(const struct site *site, const struct error *error);
 /* Reads slurmdbd.conf; `*found` is false if it cannot be opened. */
 bool site_read_slurmdbd_conf(struct settings *settings, bool *found, struct error *error);
 
+/* Null for a paste, which may be from any cluster. */
+struct cluster_facts *site_cluster_facts(struct site *site);
 /* The default cluster, or null. */
 const char *site_cluster_name(struct site *site);
 /* Gives a selection that names no cluster the default one, if there is any. */

@@ -116,8 +116,7 @@ static bool take(struct sink *sink, const struct job *job)
 		return !reading->start_again;
 	if ((reading->selection.terms.needs & NEED_GPUS) && known(job_top_gpu_sample(job))) {
 		with_facts = *job;
-		with_facts.gpu_kind =
-			gpu_facts_for_job(site->options->paste.path ? NULL : &site->facts, job);
+		with_facts.gpu_kind = gpu_facts_for_job(site_cluster_facts(site), job);
 		job = &with_facts;
 	}
 	reading->job = job;
@@ -177,8 +176,7 @@ static bool read_until_complete(struct reading *reading, struct error *error)
 	struct site *const site = reading->query->site;
 	const unsigned flags = site->options->paste.path ? 0 : reading->query->flags;
 	const bool waits = (flags & QUERY_LATE_RECORDS) && reading->selection.ids.count;
-	const struct live_options options = {.facts = site->options->paste.path ? NULL
-										: &site->facts,
+	const struct live_options options = {.facts = site_cluster_facts(site),
 					     .policy = &site->policy,
 					     .steps = (flags & QUERY_LIVE_USAGE) &&
 						      (reading->selection.terms.needs & NEED_STEPS),

@@ -190,6 +190,11 @@ void site_print_warning(const struct site *site)
 				 site->warnings.count - 1);
 }
 
+struct cluster_facts *site_cluster_facts(struct site *site)
+{
+	return site->options->paste.path ? NULL : &site->facts;
+}
+
 const char *site_cluster_name(struct site *site)
 {
 	const char *name = site->general.text[SETTING_CLUSTER_NAME];
