@@ -53,6 +53,21 @@ echo OverTimeLimit=120 >>"$SLURM_CONF"
 assert_equal 'OverTimeLimit moves the line' "$(cells JobID --where Findings=runaway 1001 1002 | grep -x '[0-9]*')" 1001
 echo 'PartitionName=soft Nodes=n01 OverTimeLimit=UNLIMITED' >>"$SLURM_CONF"
 assert_near 'where jobs may run over for ever, none is a runaway' "$(cells Elapsed 1001)" $((4800 * 3600)) 1%
+cat >"$scratch/bin/scontrol" <<'END'
+#!/bin/sh
+case "$*" in
+*'show config') printf '%s\n' 'ClusterName = alpha' 'OverTimeLimit = 0 min' ;;
+*'show partition') printf '%s\n' 'PartitionName=hard OverTimeLimit=NONE' 'PartitionName=soft OverTimeLimit=120' ;;
+esac
+END
+chmod +x "$scratch/bin/scontrol"
+if [ -e /etc/slurm/slurm.conf ] || [ -e /run/slurm/conf/slurm.conf ]; then
+	skip "a partition's OverTimeLimit from the controller, since this machine has a slurm.conf"
+else
+	assert_equal "with no slurm.conf, the controller gives a partition's OverTimeLimit" \
+		"$(SLURM_CONF='' cells JobID --where Findings=runaway 1001 1002 | grep -x '[0-9]*')" 1001
+fi
+rm "$scratch/bin/scontrol"
 
 # 2020-06-15, long before any recorded job.
 change_job 1004 'state = 3, time_submit = 1592179200, time_eligible = 1592179200, time_start = 1592179260, time_end = 0'

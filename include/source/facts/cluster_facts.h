@@ -44,6 +44,8 @@ const char *cluster_facts_remote_name(struct cluster_facts *facts, const char *c
 /* Its slurm_config lines, or null. With `from_controller`, all of them, as they stand now. */
 const struct words *cluster_facts_config(struct cluster_facts *facts, const char *cluster,
 					 bool from_controller);
+/* The largest OverTimeLimit of the cluster or of any partition, as far as that is known; or 0. */
+amount cluster_facts_longest_overrun(struct cluster_facts *facts, const char *cluster);
 /* The partitions as scontrol shows them, one on a line; or null. */
 const struct words *cluster_facts_partitions(struct cluster_facts *facts, const char *cluster);
 /* That partition's line, or null. */

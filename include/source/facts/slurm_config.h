@@ -7,7 +7,8 @@
 #include "slurm/site_facts.h"
 #include "source/facts/answers.h"
 
-/* `config` is lines of "Key=Value". False if no slurm.conf can be opened. */
+/* `config` is lines of "Key=Value", or "Partition Key=Value" for a key of any partition's. False if
+ * no slurm.conf can be opened. */
 bool slurm_config_read_files(struct words *config);
 /* Empty if no line gives it. The last line counts. */
 struct shown slurm_config_value(const struct words *config, const char *key);

@@ -92,6 +92,29 @@ const struct words *cluster_facts_partitions(struct cluster_facts *facts, const 
 			   cluster_facts_remote_name(facts, cluster), NULL);
 }
 
+static amount longest_overrun_in(const struct words *lines)
+{
+	amount most = 0;
+
+	for (size_t i = 0; lines && i < lines->count; i++) {
+		amount allowed;
+
+		if (span_parse_limit(shown_for(lines->items[i], "OverTimeLimit").text, &allowed))
+			most = larger(most, allowed);
+	}
+	return most;
+}
+
+amount cluster_facts_longest_overrun(struct cluster_facts *facts, const char *cluster)
+{
+	const struct words *const config = cluster_facts_config(facts, cluster, false);
+	/* The files have the partitions' keys too, but the controller lists them apart. */
+	const struct words *const partitions =
+		config && config != &facts->files ? cluster_facts_partitions(facts, cluster) : NULL;
+
+	return larger(longest_overrun_in(config), longest_overrun_in(partitions));
+}
+
 const char *cluster_facts_partition(struct cluster_facts *facts, const char *cluster,
 				    const char *partition)
 {

@@ -11,7 +11,22 @@
 /* Where slurmd keeps the files that it fetches on a cluster with no shared configuration. */
 #define CONFIGLESS_PATH "/run/slurm/conf/slurm.conf"
 
+/* Before a key from a partition's line, so that it is not taken for the cluster's. */
+#define OF_PARTITION "Partition "
+
 enum { DEFAULT_SAMPLING_PERIOD = 30 };
+
+struct reading {
+	struct words *config;
+	bool in_partition;
+};
+
+static void begin_line(void *context, const char *path, size_t number)
+{
+	(void)path;
+	(void)number;
+	((struct reading *)context)->in_partition = false;
+}
 
 static bool take_pair(void *context, const char *key, const char *value, struct error *error)
 {
@@ -21,19 +36,24 @@ static bool take_pair(void *context, const char *key, const char *value, struct 
 		"JobAcctGatherFrequency,JobAcctGatherParams,OverTimeLimit,GresTypes,AutoDetect,"
 		"SelectType,MailProg,"
 		"VSizeFactor,JobSubmitPlugins,CliFilterPlugins,ResvOverRun";
+	struct reading *const reading = context;
 	struct buffer line = {0};
 
 	(void)error;
+	reading->in_partition |= strcasecmp(key, "PartitionName") == 0;
 	if (list_holds(wanted, key)) {
-		buffer_printf(&line, "%s=%s", key, value);
-		words_add_buffer(context, &line);
+		buffer_printf(&line, "%s%s=%s", reading->in_partition ? OF_PARTITION : "", key,
+			      value);
+		words_add_buffer(reading->config, &line);
 	}
 	return true;
 }
 
 static bool read_file(struct words *config, const char *path)
 {
-	const struct conf_reader reader = {.take = take_pair, .context = config, .lenient = true};
+	struct reading reading = {.config = config};
+	const struct conf_reader reader = {
+		.take = take_pair, .begin_line = begin_line, .context = &reading, .lenient = true};
 	const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
 	struct error ignored;
 
