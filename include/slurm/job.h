@@ -478,6 +478,13 @@ static inline amount job_memory_cut(const struct job *job)
 	return or_else(job->memory_before_cut / job->allocated.memory, 1);
 }
 
+/* Whether they are records of one run, from one query or from two. */
+static inline bool job_is_same_run(const struct job *a, const struct job *b)
+{
+	return a->id == b->id && a->array_id == b->array_id && a->array_task == b->array_task &&
+	       !differ(a->submit, b->submit) && !differ(a->end, b->end);
+}
+
 /* The id that names the job with all the tasks or components that it belongs with. */
 static inline uint32_t job_family_id(const struct job *job)
 {

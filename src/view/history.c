@@ -61,15 +61,9 @@ static void note_nodes(struct history *history, const struct job *job)
 	}
 }
 
-static bool is_same_job(const struct job *job, const struct job *own)
-{
-	return job->id == own->id && job->array_id == own->array_id &&
-	       job->array_task == own->array_task;
-}
-
 static bool is_earlier(const struct job *job, const struct job *own)
 {
-	return !is_same_job(job, own) && job->started && !state_is_unfinished(job->state) &&
+	return !job_is_same_run(job, own) && job->started && !state_is_unfinished(job->state) &&
 	       (known(job->end) ? unknown_or_at_most(job->end, own->end) : job->id < own->id);
 }
 
@@ -112,7 +106,7 @@ static bool add(struct view *view, const struct job *job)
 	const bool earlier = is_earlier(job, own);
 	struct row row;
 
-	if (earlier || (of_own_array && !is_same_job(job, own))) {
+	if (earlier || (of_own_array && !job_is_same_run(job, own))) {
 		view_advised_row(context, job, history->listed.listing.needs, &row);
 		listing_add(&history->listed.listing, &row);
 		if (job->started)

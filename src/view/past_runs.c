@@ -110,12 +110,6 @@ void past_runs_select(const struct past_runs *past, size_t subjects, bool dated,
 	terms->flags |= SELECT_FLEXIBLE_WINDOW;
 }
 
-static bool is_same_job(const struct job *a, const struct job *b)
-{
-	return a->id == b->id && a->array_id == b->array_id && a->array_task == b->array_task &&
-	       !differ(a->submit, b->submit) && !differ(a->end, b->end);
-}
-
 /* Where a run at this distance goes: a free place, that of the farthest run, or none. */
 static struct past_run *place_for(struct past_workload *workload, amount distance)
 {
@@ -188,7 +182,7 @@ void past_runs_offer(struct past_runs *past, const struct job *job, const struct
 static bool is_among(const struct past_run *run, const struct past_run *runs, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		if (runs[i].job && is_same_job(runs[i].job, run->job))
+		if (runs[i].job && job_is_same_run(runs[i].job, run->job))
 			return true;
 	return false;
 }
@@ -196,7 +190,7 @@ static bool is_among(const struct past_run *run, const struct past_run *runs, si
 static void add_unless_named(const struct past_run *run, const struct job *subject,
 			     const struct selection *named, struct past_evidence *evidence)
 {
-	if (!is_same_job(run->job, subject) &&
+	if (!job_is_same_run(run->job, subject) &&
 	    (!named || selection_rank(named, run->job) == RANK_NONE))
 		evidence->runs[evidence->count++] = &run->evidence;
 }
