@@ -102,21 +102,43 @@ section_year() {
 	row 'six columns, -P' "$(seconds 3 "$JEFF -a $YEAR -P -o $SIX")" "$(bare 3 "$IN_YEAR")"
 }
 
-# shellcheck disable=SC2086 # a window is several words
+# own_peak COMMAND...: in MB, of the larger of jeff and its setgid reader. time(1) would count sacct, and not the reader.
+own_peak() {
+	"$@" >/dev/null 2>"$scratch/err" &
+	while kill -0 $! 2>/dev/null; do cat /proc/[0-9]*/status 2>/dev/null; sleep 0.01; done >"$scratch/statuses"
+	wait $! || die "$*: $(<"$scratch/err")"
+	awk '$1 == "Name:" { name = $2 } $1 == "VmHWM:" && name == "jeff" && $2 > most { most = $2 }
+		END { printf "%.0f\n", most / 1024 }' "$scratch/statuses"
+}
+
+# shellcheck disable=SC2086 # a window or a view is several words
 section_memory() {
+	local view views=(-P '' --steps --json --explain --seff --advise '--by user')
 	printf '\nPeak memory, with -P\n'
 	peak 'a month' -a $MONTH -P
 	peak 'the year' -a $YEAR -P
-	peak 'without its week with the job of 100,000 steps' -a -S 2026-01-07 -E 2027-01-01 -P
-	peak 'that job alone' 1001 -P
 	peak 'the array of 50,000 tasks' 1002 -P
-	peak 'that array through sacct, which itself takes most' --source=sacct 1002 -P
+	printf '\n%-32s %9s %9s %9s %9s\n' 'The job of 100,000 steps' database setgid sacct saved
+	install_setgid
+	sacct -j 1001 -P -o "$ALL_FIELDS,JobName,User,SubmitLine" >"$scratch/steps"
+	for view in "${views[@]}"; do
+		printf '%-32s %6d MB %6d MB %6d MB %6d MB\n' "${view:-the report}" "$(own_peak "$JEFF" 1001 $view)" \
+			"$(JEFF_CONF='' own_peak setpriv --reuid heavy --regid heavy --clear-groups /usr/local/bin/jeff 1001 $view)" \
+			"$(own_peak "$JEFF" --source=sacct 1001 $view)" "$(own_peak "$JEFF" --from-sacct "$scratch/steps" 1001 $view)"
+	done
+	rm /etc/slurm/jeff.conf /etc/slurm/jeff-db.conf
+	printf '\nAn array of a million tasks, named in saved output\n'
 	awk 'BEGIN {
-		print "JobID|State|AllocCPUS|ReqMem|Elapsed|TotalCPU|MaxRSS"
-		for (i = 0; i < 1000000; i++)
-			printf "7_%d|COMPLETED|2|1G|00:10:00|05:00.000|\n7_%d.batch|COMPLETED|2||00:10:00|05:00.000|90M\n", i, i
+		print "JobID|JobName|State|AllocCPUS|NNodes|NodeList|ReqMem|Timelimit|Elapsed|TotalCPU|MaxRSS"
+		for (i = 0; i < 1000000; i++) {
+			run = sprintf("%s|2|1|n%d", i % 50 ? "COMPLETED" : "FAILED", i % 900)
+			printf "7_%d|sweep|%s|1G|01:00:00|00:%d:00|05:00.000|\n", i, run, 10 + i % 37
+			printf "7_%d.batch|batch|%s|||00:%d:00|05:00.000|%dK\n", i, run, 10 + i % 37, 90000 + i * 7919 % 9000
+		}
 	}' >"$scratch/tasks"
-	peak 'an array of a million tasks, named in saved output' --from-sacct "$scratch/tasks" 7 -P
+	for view in -P --json --table '--sort -MemUsed -P' --advise --history '' --html '--by node'; do
+		peak "${view:-the summary}" --from-sacct "$scratch/tasks" 7 $view
+	done
 }
 
 section_saved() {
@@ -135,12 +157,16 @@ as_heavy() { seconds "$2" "setpriv --reuid heavy --regid heavy --clear-groups $1
 plain_install() { JEFF_CONF=$LAB/private.conf as_heavy "$JEFF" "$@"; }
 setgid_install() { JEFF_CONF='' as_heavy /usr/local/bin/jeff "$@"; }
 
-section_setgid() {
-	local times
-	{ groupadd jeff && install -m 2755 -g jeff "$JEFF" /usr/local/bin/jeff; } || die "could not install jeff setgid"
+install_setgid() {
+	{ groupadd -f jeff && install -m 2755 -g jeff "$JEFF" /usr/local/bin/jeff; } || die "could not install jeff setgid"
 	write_config "$LAB/private.conf" slurm_acct_db ClusterName=alpha PrivateData=jobs
 	install -m 640 -g jeff "$LAB/private.conf" /etc/slurm/jeff-db.conf
 	echo ClusterName=alpha >/etc/slurm/jeff.conf
+}
+
+section_setgid() {
+	local times
+	install_setgid
 	printf '\nThe setgid install beside the plain one, under PrivateData\n'
 	read -ra times < <(median_in_turns setgid_install plain_install 10 1000)
 	awk -v a="${times[0]}" -v b="${times[1]}" 'BEGIN { printf "One job: %.2f ms and %.2f ms, %+.2f ms\n", a * 1000, b * 1000, (a - b) * 1000 }'
