@@ -45,8 +45,8 @@ static int compare_by_key(struct sort_key key, struct value a, struct value b)
 
 	if (!value_is_known(type, a) || !value_is_known(type, b))
 		return value_is_known(type, b) - value_is_known(type, a);
-	const int side =
-		value_is_text(type) ? strverscmp(a.text, b.text) : COMPARE(a.number, b.number);
+	const int side = value_is_text(type) && a.text && b.text ? strverscmp(a.text, b.text)
+								 : COMPARE(a.number, b.number);
 	return key.descending ? -side : side;
 }
 
