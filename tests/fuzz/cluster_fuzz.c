@@ -27,14 +27,16 @@ static void check_advice(const char *id, amount memory, amount seconds)
 static void ask_about_slurmdbd(void)
 {
 	struct settings settings = {0};
+	struct answers answers = {0};
 	struct database_survey survey;
 
-	slurmdbd_settings_ask(&settings);
+	slurmdbd_settings_ask(&settings, &answers);
 	REQUIRE(known(settings_number(&settings, SETTING_PRIVATE_DATA)));
 	REQUIRE(settings_number(&settings, SETTING_MAX_QUERY_TIME_RANGE) >= 0);
 	database_survey_by_sacctmgr(&settings, &survey);
 	REQUIRE(survey.releases.count == survey.clusters.count);
 	database_survey_free(&survey);
+	answers_free(&answers);
 	settings_free(&settings);
 }
 
