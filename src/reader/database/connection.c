@@ -3,6 +3,7 @@
 #include <errmsg.h>
 #include <mysql.h>
 #include <mysqld_error.h>
+#include <netdb.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,6 +73,18 @@ static const char *const safe_login_plugins[] = {
 	"authentication_kerberos_client",
 };
 #define NO_PLUGIN_DIRECTORY "/dev/null"
+
+/*
+ * As it starts, the client library asks the name service for MySQL's default port. jeff always
+ * gives the port, and the question adds a thirtieth to a report's time, so the library
+ * gets this function in the place of libc's.
+ */
+struct servent *getservbyname(const char *name, const char *proto)
+{
+	(void)name;
+	(void)proto;
+	return NULL;
+}
 
 static MYSQL *bare_handle(void)
 {
