@@ -46,9 +46,12 @@ bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
  */
 bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, uint64_t from,
 		    size_t count);
-/* The rows with these sorted keys that meet `condition`, which may be empty. */
+/*
+ * The rows with these sorted keys that meet `condition`, which may be empty. If there is `single`,
+ * it says whether their ids were seen to have no other rows.
+ */
 bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
-		    const struct numbers *keys, const char *condition);
+		    const struct numbers *keys, const char *condition, bool *single);
 
 /* Drops the jobs whose last row has none of these sorted keys. */
 void page_keep_keys(struct page *page, const struct numbers *keys);

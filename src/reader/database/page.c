@@ -10,8 +10,9 @@
 /* Beyond this many visible associations, checking rows here costs less than sending the list. */
 enum { VISIBLE_LIST_LIMIT = 2000 };
 
-/* For so few ids, a join for their owners' names costs less than a query of its own. */
-enum { MOST_IDS_FOR_JOIN = 4 };
+/* For so few rows, a join for what else must be known of them costs less than a query of its own.
+ */
+enum { MOST_ROWS_FOR_JOIN = 50 };
 
 /* Which rows to read. */
 struct job_query {
@@ -24,6 +25,8 @@ struct job_query {
 	/* 0 for none. */
 	size_t row_limit;
 	bool few;
+	/* Set to ask whether any row's id has another, and cleared if one has. */
+	bool single;
 	/* How many the server sent. */
 	size_t rows;
 };
@@ -36,7 +39,8 @@ struct job_reading {
 	/* The association of each job read. */
 	struct numbers associations;
 	bool joins_owners;
-	int owner_place;
+	/* Where the cells that follow the job's own begin. */
+	int extra_place;
 };
 
 static struct row_shape shape_for(struct page *page, const struct fetch *fetch)
@@ -60,11 +64,13 @@ static void read_job(void *context, const char *const *cells)
 	if (query->by_primary_key && query->list.as_range &&
 	    !numbers_contain(query->list.keys, rows_key(cells)))
 		return;
+	if (query->single && *cells[reading->extra_place + (reading->joins_owners ? 2 : 0)] != '0')
+		query->single = false;
 	rows_read_job(&reading->shape, cells, LIST_ADD(&reading->page->jobs));
 	numbers_add(&reading->associations, association);
 	if (reading->joins_owners)
 		catalog_add_association(reading->fetch->catalog, reading->fetch->cluster,
-					association, cells + reading->owner_place);
+					association, cells + reading->extra_place);
 }
 
 static bool query_jobs(struct job_reading *reading)
@@ -75,13 +81,19 @@ static bool query_jobs(struct job_reading *reading)
 	struct buffer rest = {0};
 
 	buffer_add(sql, "SELECT ");
-	reading->owner_place = rows_add_columns(sql, JOB_TABLE, query->needs, &reading->shape);
-	buffer_printf(sql, "%s FROM %s j ", reading->joins_owners ? ",a.`user`,a.acct" : "",
-		      cluster->job_table);
+	reading->extra_place = rows_add_columns(sql, JOB_TABLE, query->needs, &reading->shape);
+	buffer_add(sql, reading->joins_owners ? ",a.`user`,a.acct" : "");
+	if (query->single)
+		buffer_printf(sql,
+			      ",EXISTS(SELECT 1 FROM %s o WHERE o.id_job=j.id_job AND "
+			      "o.time_submit<>j.time_submit)",
+			      cluster->job_table);
+	buffer_printf(sql, " FROM %s j %s", cluster->job_table,
+		      query->by_primary_key ? "FORCE INDEX(PRIMARY) " : "");
 	if (reading->joins_owners)
 		buffer_printf(sql, "LEFT JOIN %s a ON a.id_assoc=j.id_assoc ",
 			      cluster->association_table);
-	buffer_add(sql, query->by_primary_key ? "FORCE INDEX(PRIMARY) WHERE " : "WHERE ");
+	buffer_add(sql, "WHERE ");
 	if (query->condition && *query->condition)
 		buffer_printf(&rest, " AND %s", query->condition);
 	/* The sum keeps the server from preferring that column's index. */
@@ -143,7 +155,7 @@ bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
 	struct job_query query = {.needs = needs,
 				  .list = {"j.id_job", ids, false},
 				  .row_limit = too_many ? ids->count + PAGE_JOBS : 0,
-				  .few = ids->count <= MOST_IDS_FOR_JOIN};
+				  .few = ids->count <= MOST_ROWS_FOR_JOIN};
 
 	if (!ids->count)
 		return true;
@@ -171,15 +183,22 @@ bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, u
 }
 
 bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
-		    const struct numbers *keys, const char *condition)
+		    const struct numbers *keys, const char *condition, bool *single)
 {
-	struct job_query query = {.needs = needs, .by_primary_key = true, .condition = condition};
+	const bool few = keys->count <= MOST_ROWS_FOR_JOIN;
+	struct job_query query = {.needs = needs,
+				  .by_primary_key = true,
+				  .condition = condition,
+				  .few = few,
+				  .single = single && few};
 
 	if (!keys->count)
 		return true;
 	if (!keys_of_jobs(fetch->db, fetch->cluster, keys, &query.list))
 		return false;
 	const bool loaded = load_jobs(page, fetch, &query);
+	if (single)
+		*single = query.single;
 	if (query.list.as_range && keys->count >= MIN_KEYS_FOR_RANGE &&
 	    page->jobs.count > keys->count * 3 / 4) {
 		page->dense_first = keys->items[0];

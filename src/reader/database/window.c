@@ -283,13 +283,15 @@ static bool load_page(struct window_plan *plan, struct fetch *fetch, struct page
 	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
 	const struct numbers keys = some_keys(plan, plan->fetched, fetch->page_size);
 
-	if (!page_load_keys(page, fetch, needs, &keys, buffer_text(&plan->condition)))
+	/* The other runs of a job that was found near a moment were found with it. */
+	bool complete = fetch->selection->terms.enough;
+
+	if (!page_load_keys(page, fetch, needs, &keys, buffer_text(&plan->condition),
+			    complete ? NULL : &complete))
 		return false;
 	if (!plan->sifted)
 		plan->thin = plan->condition.length && page->jobs.count < keys.count / THIN_ONE_IN;
-	/* The other runs of a job that was found near a moment were found with it. */
-	if (!fetch->selection->terms.enough &&
-	    !repeated_ids_complete(&plan->repeated_ids, fetch, page))
+	if (!complete && !repeated_ids_complete(&plan->repeated_ids, fetch, page))
 		return false;
 	const enum fetched result = page_finish(page, fetch);
 
