@@ -96,12 +96,25 @@ struct job_test {
 	enum test_result (*judge)(struct job_test *test, const struct job *job, bool kills_pass);
 };
 
+/* Work that the caller must do anyway. A source that has to wait for its answer may do it then. */
+struct errand {
+	void (*run)(const void *context);
+	const void *context;
+};
+
+static inline void errand_run(struct errand errand)
+{
+	if (errand.run)
+		errand.run(errand.context);
+}
+
 struct selection {
 	struct selection_terms terms;
 	struct job_ids ids;
 	struct words lists[LIST_COUNT];
 	/* Borrowed, and may be null. */
 	struct job_test *test;
+	struct errand errand;
 
 	/* Made by selection_prepare(). */
 	struct job_id *ids_by_number;

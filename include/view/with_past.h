@@ -12,8 +12,7 @@ enum { HELD_SUBJECT_LIMIT = 64 };
  * A view in front of `view`, which it takes over. It fills in `past`: from the `chosen` jobs, or
  * with none, from a search of its own.
  */
-struct view *with_past_runs(const struct showing *showing, struct view *view,
-			    const struct selection *subjects, const struct selection *chosen,
-			    struct past_runs *past);
+struct view *with_past_runs(const struct view_context *context, struct view *view,
+			    const struct selection *chosen, struct past_runs *past);
 
 #endif

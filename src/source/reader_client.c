@@ -59,6 +59,7 @@ static bool read_replies(struct source *source, const struct selection *selectio
 	void *body = NULL;
 
 	source->allowed_since = 0;
+	errand_run(selection->errand);
 	while (sent && (body = message_read(&client->replies, SIZE_MAX, &message)) &&
 	       !is_last(&message)) {
 		client->interrupted = message.kind == MESSAGE_JOB

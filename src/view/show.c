@@ -37,7 +37,7 @@ static bool show_selection(const struct showing *showing, const struct selection
 	if (!view)
 		return false;
 	if (reads_past)
-		view = with_past_runs(showing, view, selection, beside.chosen, &past);
+		view = with_past_runs(&context, view, beside.chosen, &past);
 	bool shown = feed_view(showing, selection, view,
 			       showing->type->live | (reads_past ? QUERY_ANOTHER_FOLLOWS : 0),
 			       result, error);

@@ -7,8 +7,7 @@
 struct holder {
 	struct view view;
 	struct view *next;
-	const struct showing *showing;
-	const struct selection *subjects;
+	const struct view_context *context;
 	const struct selection *chosen;
 	struct past_runs *past;
 	struct job *held[HELD_SUBJECT_LIMIT];
@@ -25,7 +24,7 @@ struct gatherer {
 static bool gather(struct view *view, const struct job *job)
 {
 	const struct holder *const holder = ((const struct gatherer *)view)->holder;
-	const struct view_context *const context = &holder->showing->context;
+	const struct view_context *const context = holder->context;
 
 	if (!holder->chosen || !context->on_site || !context->script ||
 	    script_file_may_have_run(context->script, job))
@@ -38,7 +37,14 @@ static bool gather(struct view *view, const struct job *job)
 static bool has_use_for_past(const struct holder *holder, const struct job *job)
 {
 	return job->started && has_ended(job) && !job->het_id &&
-	       (!job->array_id || selection_names_array(holder->subjects, job));
+	       (!job->array_id || selection_names_array(holder->context->selection, job));
+}
+
+static void find_script(const void *context)
+{
+	const struct holder *const holder = context;
+
+	view_script(holder->context, holder->held[0]);
 }
 
 /* The advice is sound without them, only less exact, so a failure here fails nothing. */
@@ -58,15 +64,17 @@ static void read_past_runs(const struct holder *holder)
 		return;
 	selection_init(&search);
 	if (!holder->chosen)
-		past_runs_select(past, holder->count, holder->showing->context.on_site, &search);
+		past_runs_select(past, holder->count, holder->context->on_site, &search);
 	const bool prepared = selection_prepare(&search, &ignored);
 	struct selection wanted = holder->chosen ? *holder->chosen : search;
 
 	/* A choice of states or figures must not hide the kills. */
 	wanted.terms.unwanted_states = 0;
 	wanted.terms.flags |= SELECT_KILLS_PASS;
-	past->unread = !prepared ||
-		       !feed_view(holder->showing, &wanted, &gatherer.view, 0, &result, &ignored);
+	if (holder->count == 1 && !holder->chosen && (holder->next->needs & NEED_SCRIPT))
+		wanted.errand = (struct errand){find_script, holder};
+	past->unread = !prepared || !feed_view(holder->context->showing, &wanted, &gatherer.view, 0,
+					       &result, &ignored);
 	query_result_free(&result);
 	selection_free(&search);
 }
@@ -115,16 +123,14 @@ static void close_holder(struct view *view)
 	free(holder);
 }
 
-struct view *with_past_runs(const struct showing *showing, struct view *view,
-			    const struct selection *subjects, const struct selection *chosen,
-			    struct past_runs *past)
+struct view *with_past_runs(const struct view_context *context, struct view *view,
+			    const struct selection *chosen, struct past_runs *past)
 {
 	struct holder *const holder = alloc_zeroed(1, sizeof *holder);
 
 	*holder = (struct holder){{view->needs | NEEDS_FOR_PAST_RUNS, add, finish, close_holder},
 				  view,
-				  showing,
-				  subjects,
+				  context,
 				  chosen,
 				  past,
 				  .count = 0};

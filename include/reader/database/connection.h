@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "config/settings.h"
+#include "select/selection.h"
 
 enum db_failure { DB_OTHER_FAILURE, DB_NO_SUCH_COLUMN, DB_NOT_GRANTED };
 
@@ -18,6 +19,8 @@ struct db {
 	bool second_refused;
 	/* The host that last answered. */
 	const char *host;
+	/* If set, this is run once, while the server works on the next query. */
+	struct errand meanwhile;
 	/* The next query; db_query() empties it. */
 	struct buffer sql;
 	struct error error;

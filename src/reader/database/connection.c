@@ -361,8 +361,11 @@ static bool send_query(struct db *db)
 	db->failure = DB_OTHER_FAILURE;
 	if (!db->handle && !connect_to_either(db))
 		return false;
-	return mysql_send_query(db->handle, db->sql.bytes, length) == 0 ||
-	       explain_failed_query(db, db->handle);
+	if (mysql_send_query(db->handle, db->sql.bytes, length) != 0)
+		return explain_failed_query(db, db->handle);
+	errand_run(db->meanwhile);
+	db->meanwhile.run = NULL;
+	return true;
 }
 
 static bool read_rows(struct db *db, MYSQL *mysql, const char *name_start, db_row_reader *reader,

@@ -6,6 +6,7 @@
 #include <semaphore.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/identity.h"
@@ -151,6 +152,16 @@ static bool load_current_catalog(struct catalog *catalog, struct db *db, uint32_
 	return replica_leave_for_backup(db) && load_current_catalog(catalog, db, needs);
 }
 
+/* A read's first query has a short answer, which can wait. Most people ask about their own jobs. */
+static void use_first_wait(const void *context)
+{
+	const struct selection *const selection = context;
+
+	if (selection->terms.needs & NEED_GROUP)
+		identity_group(getgid());
+	errand_run(selection->errand);
+}
+
 static bool read_database(struct source *source, const struct selection *selection,
 			  struct sink *sink, struct error *error)
 {
@@ -162,6 +173,7 @@ static bool read_database(struct source *source, const struct selection *selecti
 				    .catalog = scan.catalog,
 				    .selection = &scan.selection,
 				    .now = clock_now()};
+	scan.db->meanwhile = (struct errand){use_first_wait, selection};
 	scan.failed = !load_current_catalog(scan.catalog, scan.db, selection->terms.needs) ||
 		      !catalog_choose_clusters(scan.catalog, scan.db, selection) ||
 		      !privacy_apply(scan.catalog, scan.db, database->caller, selection,

@@ -185,12 +185,12 @@ bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, u
 bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
 		    const struct numbers *keys, const char *condition, bool *single)
 {
-	const bool few = keys->count <= MOST_ROWS_FOR_JOIN;
+	const bool few = single && keys->count <= MOST_ROWS_FOR_JOIN;
 	struct job_query query = {.needs = needs,
 				  .by_primary_key = true,
 				  .condition = condition,
 				  .few = few,
-				  .single = single && few};
+				  .single = few};
 
 	if (!keys->count)
 		return true;
