@@ -41,14 +41,49 @@ section_one() {
 		"$(seconds 5 "sacct -j 1002_777 -P -o $ALL_FIELDS")"
 }
 
+listing_jeff() { seconds "$1" "$JEFF $2"; }
+listing_bare() { bare "$1" "$3"; }
+
+# beside_bare WHAT RUNS_IN_A_TURN OPTIONS CONDITION [SACCT_SECONDS]
+beside_bare() {
+	local times
+	read -ra times < <(TURN_COUNT=${TURN_COUNT:-7} median_in_turns listing_jeff listing_bare "${@:2:3}")
+	[ ${#times[@]} = 2 ] || die "$1 could not be timed"
+	row "$1" "${times[@]}" "${5:-}"
+}
+
 section_month() {
 	local sacct view
 	heading 'A month of all users'
-	row 'six columns, -P' "$(seconds 7 "$JEFF -a $MONTH -P -o $SIX")" "$(bare 7 "$IN_MONTH")" "$(seconds 1 "sacct -a $MONTH -P -o $SIX_FIELDS")"
+	beside_bare 'six columns, -P' 1 "-a $MONTH -P -o $SIX" "$IN_MONTH" "$(seconds 1 "sacct -a $MONTH -P -o $SIX_FIELDS")"
 	sacct=$(seconds 1 "sacct -a $MONTH -P -o $ALL_FIELDS")
 	for view in -P --csv --json --table '--by user' '--by rule' --summary --backtest --steps '--sort -MemUsed --limit 10'; do
 		row "$view" "$(seconds 5 "$JEFF -a $MONTH $view")" '' "$sacct"
 	done
+}
+
+# part WHAT QUERY
+part() { row "$1" "$(seconds 5 "$FLOOR $DB_SOCKET $DB_USER $DB_PASSWORD slurm_acct_db '$2'")"; }
+
+# What the server needs for a month's rows on one connection, with no jeff, and what sending less would save.
+section_parts() {
+	local keys unsent='LIMIT 1 OFFSET 99999999' steps=job_db_inx,id_step,state,user_sec,user_usec,sys_sec,sys_usec,task_cnt,tres_usage_in_tot
+	local jobs=${SIX_COLUMNS%,a.user*} memory='0+SUBSTRING_INDEX(tres_usage_in_tot,",2=",-1)'
+	keys=$(sql slurm_acct_db -e "select concat('job_db_inx BETWEEN ', min(job_db_inx), ' AND ', max(job_db_inx)) from alpha_job_table j
+		where ${IN_MONTH//time_end/time_submit} and id_array_job = 0")
+	printf "\nThe server's share of a month\n"
+	part 'walking the index' "SELECT time_end,time_eligible,job_db_inx FROM alpha_job_table j FORCE INDEX(rollup2) WHERE $IN_MONTH"
+	part 'reading the jobs' "SELECT $jobs FROM alpha_job_table j WHERE $keys $unsent"
+	part 'and sending them' "SELECT $jobs FROM alpha_job_table j WHERE $keys"
+	part 'reading the steps' "SELECT $steps,tres_usage_in_max FROM alpha_step_table WHERE $keys $unsent"
+	part 'and sending them' "SELECT $steps,tres_usage_in_max FROM alpha_step_table WHERE $keys"
+	part 'or a third fewer bytes' "SELECT $steps,IF(task_cnt=1,NULL,tres_usage_in_max) FROM alpha_step_table WHERE $keys"
+	part 'or one row of sums for each job' "SELECT job_db_inx,SUM(user_sec+sys_sec),SUM(user_usec+sys_usec),MAX($memory)
+		FROM alpha_step_table WHERE $keys GROUP BY job_db_inx"
+	sql -e "alter user $DB_USER@localhost with max_user_connections 1"
+	row 'jeff, allowed one connection' "$(seconds 5 "$JEFF -a $MONTH -P -o $SIX")"
+	sql -e "alter user $DB_USER@localhost with max_user_connections 0"
+	row 'jeff' "$(seconds 5 "$JEFF -a $MONTH -P -o $SIX")"
 }
 
 section_staff() {
@@ -66,40 +101,39 @@ section_staff() {
 }
 
 section_array() {
-	local sacct whole
+	local sacct
 	heading 'An array of 50,000 tasks'
 	sacct=$(seconds 1 "sacct -j 1002 -P -o $SIX_FIELDS")
-	row 'six columns, -P' "$(seconds 7 "$JEFF 1002 -P -o $SIX")" "$(bare 7 id_array_job=1002)" "$sacct"
+	beside_bare 'six columns, -P' 1 "1002 -P -o $SIX" id_array_job=1002 "$sacct"
 	spy_on sacct
 	PATH=$LAB/bin:$PATH "$JEFF" --source=sacct 1002 -P -o $SIX >/dev/null && rm "$LAB/bin/sacct"
 	row 'through sacct, beside the call it makes' "$(seconds 3 "$JEFF --source=sacct 1002 -P -o $SIX")" '' \
 		"$(seconds 3 "sacct $(tail -n 1 "$LAB/work/sacct.calls")")"
-	whole=$(bare 5 id_array_job=1002)
-	row '--advise' "$(seconds 5 "$JEFF --advise 1002")" "$whole"
-	row '--advise for one task, which reads them all' "$(seconds 5 "$JEFF --advise 1002_777")" "$whole"
+	beside_bare '--advise' 1 '--advise 1002' id_array_job=1002
+	beside_bare '--advise for one task, which reads them all' 1 '--advise 1002_777' id_array_job=1002
 	row 'the summary' "$(seconds 5 "$JEFF 1002")" '' "$(seconds 1 "sacct -j 1002 -P -o $ALL_FIELDS")"
 }
 
 section_shapes() {
 	local ids last
 	heading 'Other selections, six columns'
-	row 'a rare user, a year' "$(seconds 30 "$JEFF -u rare $YEAR -P -o $SIX")" "$(bare 30 "id_user=10499 AND $IN_YEAR")" \
+	TURN_COUNT=31 beside_bare 'a rare user, a year' 10 "-u rare $YEAR -P -o $SIX" "id_user=10499 AND $IN_YEAR" \
 		"$(seconds 3 "sacct -u rare $YEAR -P -o $SIX_FIELDS")"
-	row 'the heaviest user, a month' "$(seconds 5 "$JEFF -u heavy $MONTH -P -o $SIX")" "$(bare 5 "id_user=10000 AND $IN_MONTH")" \
+	TURN_COUNT=15 beside_bare 'the heaviest user, a month' 1 "-u heavy $MONTH -P -o $SIX" "id_user=10000 AND $IN_MONTH" \
 		"$(seconds 1 "sacct -u heavy $MONTH -P -o $SIX_FIELDS")"
-	row 'one account, a year' "$(seconds 5 "$JEFF -A acct07 $YEAR -P -o $SIX")" "$(bare 5 "a.acct=\"acct07\" AND $IN_YEAR")" \
+	beside_bare 'one account, a year' 1 "-A acct07 $YEAR -P -o $SIX" "a.acct=\"acct07\" AND $IN_YEAR" \
 		"$(seconds 1 "sacct -a -A acct07 $YEAR -P -o $SIX_FIELDS")"
-	row 'one state, a year' "$(seconds 3 "$JEFF -a -s NF $YEAR -P -o $SIX")" "$(bare 3 "j.state=7 AND $IN_YEAR")" \
+	beside_bare 'one state, a year' 1 "-a -s NF $YEAR -P -o $SIX" "j.state=7 AND $IN_YEAR" \
 		"$(seconds 1 "sacct -a -s NF $YEAR -P -o $SIX_FIELDS")"
 	ids=$(sql slurm_acct_db -e 'select id_job from alpha_job_table where id_job > 1002 and id_job % 17 = 0 and id_array_job = 0 limit 10000' | paste -sd,)
-	row '10,000 listed ids' "$(seconds 5 "$JEFF $ids -P -o $SIX")" "$(bare 5 "id_job IN ($ids)")" "$(seconds 1 "sacct -j $ids -P -o $SIX_FIELDS")"
+	beside_bare '10,000 listed ids' 1 "$ids -P -o $SIX" "id_job IN ($ids)" "$(seconds 1 "sacct -j $ids -P -o $SIX_FIELDS")"
 	last=$(sql slurm_acct_db -e "select max(id_job) from alpha_job_table j where id_user = 10000 and id_array_job = 0 and $IN_YEAR")
 	row "--history, beside the heaviest user's year" "$(seconds 5 "$JEFF --history $last")" '' "$(seconds 1 "sacct -u heavy $YEAR -P -o $SIX_FIELDS")"
 }
 
 section_year() {
 	heading 'The year'
-	row 'six columns, -P' "$(seconds 3 "$JEFF -a $YEAR -P -o $SIX")" "$(bare 3 "$IN_YEAR")"
+	TURN_COUNT=3 beside_bare 'six columns, -P' 1 "-a $YEAR -P -o $SIX" "$IN_YEAR"
 }
 
 # own_peak COMMAND...: in MB, of the larger of jeff and its setgid reader. time(1) would count sacct, and not the reader.
@@ -179,5 +213,5 @@ section_setgid() {
 
 set_up
 echo "$JOBS jobs ($SHAPE), $(nproc) cores, $(sql -e 'select version()'), $(sacct -V). Times are medians."
-[ $# -gt 0 ] || set -- one month staff array shapes year memory saved setgid
+[ $# -gt 0 ] || set -- one month parts staff array shapes year memory saved setgid
 for section; do "section_$section"; done

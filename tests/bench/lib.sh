@@ -72,11 +72,12 @@ heading() { printf '\n%-42s %9s %9s %9s %9s %9s\n' "$1" jeff bare jeff/bare sacc
 
 peak_megabytes() { /usr/bin/time -f %M "$@" 2>&1 >/dev/null | awk 'END { printf "%.0f MB", $1 / 1024 }'; }
 
-# The two take many short turns, so that a drift in the machine's speed falls on both alike.
+# median_in_turns FIRST SECOND ARGUMENT...: the two times of the turn whose ratio is the median.
+# The two take short turns, so that a drift in the machine's speed falls on both alike.
 median_in_turns() {
-	local _
-	for _ in {1..31}; do echo "$("$1" "${@:3}") $("$2" "${@:3}")"; done >"$scratch/turns"
-	echo "$(cut -d' ' -f1 "$scratch/turns" | sort -g | sed -n 16p) $(cut -d' ' -f2 "$scratch/turns" | sort -g | sed -n 16p)"
+	local _ turns=${TURN_COUNT:-31}
+	for _ in $(seq "$turns"); do echo "$("$1" "${@:3}") $("$2" "${@:3}")"; done |
+		awk '{ print $1 / $2, $1, $2 }' | sort -g | sed -n "$(((turns + 1) / 2))s/^[^ ]* //p"
 }
 
 # peak WHAT OPTION...
