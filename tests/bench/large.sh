@@ -1,7 +1,7 @@
 #!/bin/bash
 # large.sh [SECTION]...: ten years of a million jobs each, mostly on disk, while a real cluster keeps slurmdbd writing.
 # The database is grown once, and kept under build/bench. With YEARS=1 it is a copy of bench.sh's, and fits in memory.
-# TURNS says how many each side gets. For the section writes, WINDOW replaces the year, and OTHER_JEFF adds a second build.
+# TURNS says how many each side gets. For the section writes, WINDOW replaces the year.
 # shellcheck source=tests/bench/lib.sh
 . "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/bench/years.sh
@@ -107,13 +107,15 @@ section_writes() {
 	for _ in $(seq "$TURNS"); do
 		turn alone sleep $TURN_SECONDS
 		turn jeff again_and_again jeff "$JEFF" "${listing[@]}"
-		[ -z "${OTHER_JEFF:-}" ] || turn other again_and_again other "$OTHER_JEFF" "${listing[@]}"
+		limit_connections 1
+		turn single again_and_again single "$JEFF" "${listing[@]}"
+		limit_connections 0
 		turn bare again_and_again bare "${bare[@]}"
 	done
 	writes_heading "slurmdbd's writes, ${window[*]}"
 	writes_row alone alone
 	beside "jeff's listing" jeff
-	[ -z "${OTHER_JEFF:-}" ] || beside "the other jeff's" other
+	beside 'it on one connection' single
 	beside 'the bare query' bare
 }
 
