@@ -404,7 +404,7 @@ struct step *job_add_step(struct job *job, struct arena *arena);
  * batch began is taken back, so it must have been only for those steps.
  */
 void job_pack_full_batch(struct job *job, struct arena *arena);
-void job_add_steps(struct job *job, const struct job *from, struct arena *arena);
+void job_add_steps(struct job *job, struct job *const *others, size_t count, struct arena *arena);
 /* A step whose end was never stored takes the job's end and state, as in sacct. */
 void job_close_steps(struct job *job, struct arena *arena);
 /* In place of its own, and without copying them. */

@@ -62,7 +62,7 @@ static void join_segment(struct job *earlier, struct job *later, struct arena *a
 	later->user_cpu = sum_known(earlier->user_cpu, later->user_cpu);
 	later->system_cpu = sum_known(earlier->system_cpu, later->system_cpu);
 	later->resized = true;
-	job_add_steps(earlier, later, arena);
+	job_add_steps(earlier, &later, 1, arena);
 	job_take_steps(later, earlier);
 }
 

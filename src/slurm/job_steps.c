@@ -117,13 +117,17 @@ void job_pack_full_batch(struct job *job, struct arena *arena)
 	buffer_free(&packed);
 }
 
-void job_add_steps(struct job *job, const struct job *from, struct arena *arena)
+void job_add_steps(struct job *job, struct job *const *others, size_t count, struct arena *arena)
 {
-	for (size_t i = 0; i < from->step_count; i++) {
-		*job_add_step(job, arena) = *JOB_STEP(from, i);
-		/* Since an older batch began, others may have used the arena. */
-		if (i + 1 >= BATCH_STEPS)
-			job_pack_full_batch(job, arena);
+	size_t added = 0;
+
+	for (struct job *const *other = others; other < others + count; other++) {
+		for (size_t i = 0; i < (*other)->step_count; i++) {
+			*job_add_step(job, arena) = *JOB_STEP(*other, i);
+			/* Since an older batch began, others may have used the arena. */
+			if (++added >= BATCH_STEPS)
+				job_pack_full_batch(job, arena);
+		}
 	}
 }
 

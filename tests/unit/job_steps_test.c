@@ -106,14 +106,14 @@ static void steps_can_be_changed_and_joined(void **state)
 	FOR_EACH(count, counts) {
 		struct arena arena = {0};
 		const struct job first = job_of_steps(0, *count, &arena);
-		const struct job second = job_of_steps(*count, MOST_STEPS, &arena);
+		struct job second = job_of_steps(*count, MOST_STEPS, &arena);
 		struct job *const job = job_copy(&first);
 
 		for (size_t i = *count; i > 0; i = i > 999 ? i - 999 : 0)
 			job_step_to_change(job, i - 1, &arena)->energy = expected[i - 1].energy = 7;
 		const char *const bystander = arena_text(&arena, "still here");
 
-		job_add_steps(job, &second, &arena);
+		job_add_steps(job, (struct job *[]){&second}, 1, &arena);
 		check_steps(job, *count + MOST_STEPS);
 		assert_string_equal(bystander, "still here");
 		free(job);

@@ -170,8 +170,7 @@ static size_t order_rows(const struct copies *copies, struct job *rows, struct a
 
 static void attach_steps(struct job *job, const struct copies *detached_steps, struct arena *arena)
 {
-	for (size_t i = 0; i < detached_steps->count; i++)
-		job_add_steps(job, detached_steps->items[i], arena);
+	job_add_steps(job, detached_steps->items, detached_steps->count, arena);
 	job->why_no_usage = detached_steps->items[0]->why_no_usage;
 }
 
