@@ -84,7 +84,8 @@ kill_server() {
 	while mariadb_running "$DB_DIR"; do sleep 0.02; done
 }
 restart_server() { start_mariadb_tcp "$DB_DIR" "${tls[@]}" || exit; }
-kill_query() { sql -e "kill query $(sql -e "select id from $SESSIONS")"; }
+# A listing may have two sessions, of which the second is gone once the first has failed.
+kill_query() { sql -e "select concat('kill query ', id, ';') from $SESSIONS" | sql --force 2>/dev/null; }
 
 hold_listing
 await "select count(*) = 0 from $SESSIONS"

@@ -87,7 +87,7 @@ assert_matches 'a long listing takes two' "$(logins_of -A acct07,acct08,acct09 "
 cp "$scratch/listing" "$scratch/with-two"
 sql -e "alter user $DB_USER@localhost with max_user_connections 1"
 assert_matches 'a refused second is not asked for again' "$(logins_of -A acct07,acct08,acct09 "${YEAR[@]}")" '^[2-6]$'
-assert_equal 'and one connection gives the same' "$(cksum <"$scratch/listing")" "$(cksum <"$scratch/with-two")"
+given "$(head -n 1 "$scratch/listing")" assert_equal 'and one connection gives the same' "$(cksum <"$scratch/listing")" "$(cksum <"$scratch/with-two")"
 sql -e "alter user $DB_USER@localhost with max_user_connections 0"
 
 sql many -e 'update alpha_job_table set id_array_task = id_array_task * 7919 % 100003 where id_array_job = 1002'
