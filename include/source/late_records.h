@@ -14,6 +14,8 @@
 
 /* How long the rest of the job's records are worth waiting for: 0 if it has them all. */
 double late_records_patience(const struct job *job, uint32_t needs, bool is_own);
+/* This task ended so lately that others of its array may not be stored yet. */
+bool late_records_may_lack_tasks(const struct job *task);
 /* What the controller says of the named jobs, except those that `found` marks, if it is given. */
 enum queue_news ask_controller(struct cluster_facts *facts, const struct selection *selection,
 			       const bool *found, size_t *ran);

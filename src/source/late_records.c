@@ -64,6 +64,13 @@ double late_records_patience(const struct job *job, uint32_t needs, bool is_own)
 	return just_ended && job->started && lacks_steps(job, needs, age) ? STEPS_SECONDS : 0;
 }
 
+bool late_records_may_lack_tasks(const struct job *task)
+{
+	const amount age = clock_now() - task->end;
+
+	return age < DESCRIPTION_SECONDS && age > -JUST_ENDED_SECONDS;
+}
+
 /* As squeue takes it. There, the id of an array stands for all its tasks. */
 static void add_id(struct buffer *ids, const struct job_id *id)
 {

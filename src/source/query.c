@@ -31,6 +31,8 @@ struct reading {
 	/* When the query began, if a job whose records are still arriving makes it start again. */
 	amount began;
 	bool start_again;
+	/* A task of an array that was named has ended within the last seconds. */
+	bool task_just_ended;
 	struct {
 		struct delivered *items;
 		size_t count;
@@ -64,6 +66,9 @@ static bool deliver(void *context, const struct job *job)
 	result->unfinished += state_is_unfinished(job->state) && job->runaway_for == 0;
 	result->continuing += (job->state == STATE_REQUEUED || job->state == STATE_RESIZING) &&
 			      clock_now() - job->end < JUST_ENDED_SECONDS;
+	reading->task_just_ended |= known(reading->began) && job->array_id &&
+				    late_records_may_lack_tasks(job) &&
+				    selection_names_array(&reading->selection, job);
 	if (sink && reading->caller_wants_more)
 		reading->caller_wants_more = sink->take(sink, job);
 	/* With ids, the rest are still read, to learn which of them are missing. */
@@ -141,15 +146,25 @@ static size_t count_missing(const struct reading *reading)
 	return missing;
 }
 
-/* The controller knows a new job for seconds before the database hears of it. */
+/*
+ * The controller knows a new job for seconds before the database hears of it, and an array's last
+ * task can get there before an earlier one.
+ */
 static bool awaits_missing(const struct reading *reading)
 {
 	const struct selection *const selection = &reading->selection;
+	const struct query_result *const result = reading->result;
+	struct cluster_facts *const facts = &reading->query->site->facts;
+	const bool in_time = clock_steady() - reading->began < DESCRIPTION_SECONDS;
+	size_t ran = 0;
 
-	return clock_steady() - reading->began < DESCRIPTION_SECONDS && count_missing(reading) &&
-	       !selection_has_filters(selection) && !selection_has_steps(selection) &&
-	       ask_controller(&reading->query->site->facts, selection, reading->result->found,
-			      NULL) > QUEUE_ABSENT;
+	if (!in_time || selection_has_filters(selection) || selection_has_steps(selection))
+		return false;
+	if (count_missing(reading))
+		return ask_controller(facts, selection, result->found, NULL) > QUEUE_ABSENT;
+	if (reading->task_just_ended && !result->unfinished)
+		ask_controller(facts, selection, NULL, &ran);
+	return result->jobs < ran;
 }
 
 static void remember_delivered(struct reading *reading)

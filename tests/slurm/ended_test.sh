@@ -137,7 +137,20 @@ just_cancelled() {
 	assert_equal "$1, cancelled before it started" "$(as user1 jeff --source="$1" -nP -o User,JobName,State "$job")" 'user1|held|CANCELLED'
 }
 
+# Until its start is stored, a task's row belongs to no array. Here that takes two seconds.
+late_task() {
+	local job
+	job=$(submit user1 '--wait -p smt -a 1-2 --mem=100M' true)
+	wait_ended "${job}_1" "${job}_2"
+	sql slurm_acct_db -e "update alpha_job_table set time_end = unix_timestamp() + 30 where id_job = $job;
+		update alpha_job_table set id_array_job = 99$job where id_array_job = $job and id_array_task = 1" || exit
+	sql slurm_acct_db -e "do sleep(2); update alpha_job_table set id_array_job = $job where id_array_job = 99$job" &
+	assert_equal "$1, a task that is stored after the last" "$(as user1 jeff --source="$1" -nP -o JobID "$job" | sort | xargs)" "${job}_1 ${job}_2"
+	wait
+}
+
 for source in db sacct; do
+	late_task $source &
 	just_ended $source &
 	just_cancelled $source &
 done
