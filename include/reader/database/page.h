@@ -37,7 +37,7 @@ struct fetch {
 };
 
 /*
- * These three append the rows that the caller may see. No job is read in any other way.
+ * These four append the rows that the caller may see. No job is read in any other way.
  * Given `too_many`, this one stops at more rows than a page should hold, and says so there.
  */
 bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
@@ -46,6 +46,9 @@ bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
  */
 bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, uint64_t from,
 		    size_t count);
+/* The rows whose keys the query `search` gives, as its column job_db_inx. */
+bool page_load_found(struct page *page, const struct fetch *fetch, uint32_t needs,
+		     const char *search);
 /*
  * The rows with these sorted keys that meet `condition`, which may be empty. If there is `single`,
  * it says whether their ids were seen to have no other rows.

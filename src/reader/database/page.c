@@ -17,7 +17,9 @@ enum { MOST_ROWS_FOR_JOIN = 50 };
 /* Which rows to read. */
 struct job_query {
 	uint32_t needs;
+	/* Either of these two. */
 	struct key_list list;
+	const char *search;
 	bool by_primary_key;
 	/* These two may be null. */
 	const char *condition;
@@ -73,12 +75,10 @@ static void read_job(void *context, const char *const *cells)
 					association, cells + reading->extra_place);
 }
 
-static bool query_jobs(struct job_reading *reading)
+static void begin_query(struct buffer *sql, struct job_reading *reading)
 {
 	const struct job_query *const query = reading->query;
 	const struct cluster *const cluster = reading->shape.cluster;
-	struct buffer *const sql = &reading->fetch->db->sql;
-	struct buffer rest = {0};
 
 	buffer_add(sql, "SELECT ");
 	reading->extra_place = rows_add_columns(sql, JOB_TABLE, query->needs, &reading->shape);
@@ -88,12 +88,25 @@ static bool query_jobs(struct job_reading *reading)
 			      ",EXISTS(SELECT 1 FROM %s o WHERE o.id_job=j.id_job AND "
 			      "o.time_submit<>j.time_submit)",
 			      cluster->job_table);
-	buffer_printf(sql, " FROM %s j %s", cluster->job_table,
+	buffer_add(sql, " FROM ");
+	if (query->search)
+		buffer_printf(sql, "(%s) searched STRAIGHT_JOIN ", query->search);
+	buffer_printf(sql, "%s j %s", cluster->job_table,
 		      query->by_primary_key ? "FORCE INDEX(PRIMARY) " : "");
 	if (reading->joins_owners)
 		buffer_printf(sql, "LEFT JOIN %s a ON a.id_assoc=j.id_assoc ",
 			      cluster->association_table);
-	buffer_add(sql, "WHERE ");
+	buffer_add(sql, query->search ? "WHERE j.job_db_inx=searched.job_db_inx" : "WHERE ");
+}
+
+static bool query_jobs(struct job_reading *reading)
+{
+	const struct job_query *const query = reading->query;
+	const struct cluster *const cluster = reading->shape.cluster;
+	struct db *const db = reading->fetch->db;
+	struct buffer rest = {0};
+
+	begin_query(&db->sql, reading);
 	if (query->condition && *query->condition)
 		buffer_printf(&rest, " AND %s", query->condition);
 	/* The sum keeps the server from preferring that column's index. */
@@ -105,8 +118,11 @@ static bool query_jobs(struct job_reading *reading)
 		buffer_printf(&rest, " ORDER BY %s", query->order);
 	if (query->row_limit)
 		buffer_printf(&rest, " LIMIT %zu", query->row_limit);
+	if (query->search)
+		buffer_add(&db->sql, buffer_text(&rest));
 	const bool read =
-		keys_query(reading->fetch->db, query->list, buffer_text(&rest), read_job, reading);
+		query->search ? db_query(db, read_job, reading)
+			      : keys_query(db, query->list, buffer_text(&rest), read_job, reading);
 
 	buffer_free(&rest);
 	return read;
@@ -179,6 +195,14 @@ bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, u
 				  .row_limit = count};
 
 	snprintf(condition, sizeof condition, "j.time_submit>=%ju", (uintmax_t)from);
+	return load_jobs(page, fetch, &query);
+}
+
+bool page_load_found(struct page *page, const struct fetch *fetch, uint32_t needs,
+		     const char *search)
+{
+	struct job_query query = {.needs = needs, .search = search, .by_primary_key = true};
+
 	return load_jobs(page, fetch, &query);
 }
 

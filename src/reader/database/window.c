@@ -196,11 +196,10 @@ static bool narrow_to_associations(struct window_plan *plan, const struct fetch 
 	return compared;
 }
 
-static bool read_keys_near(struct window_plan *plan, const struct fetch *fetch)
+static void add_search_near(struct buffer *sql, struct window_plan *plan, const struct fetch *fetch)
 {
 	const struct selection_terms *const terms = &fetch->selection->terms;
 	const char *const table = fetch->cluster->job_table;
-	struct buffer *const sql = &fetch->db->sql;
 	const size_t enough = terms->enough < PAGE_JOBS ? terms->enough : PAGE_JOBS;
 	/* The first is for jobs that have not ended, of which the oldest tell the most. */
 	const struct {
@@ -236,12 +235,12 @@ static bool read_keys_near(struct window_plan *plan, const struct fetch *fetch)
 			plan->condition.length ? " AND " : "", buffer_text(&plan->condition),
 			sides[i].rows);
 	buffer_printf(sql, ") found ORDER BY apart LIMIT %zu", enough);
-	plan->walk.finished = true;
-	plan->condition.length = 0;
-	const bool read = db_query(fetch->db, sql_read_number, &plan->keys);
+}
 
-	numbers_sort(&plan->keys);
-	return read;
+static bool searches_near(const struct window_plan *plan, const struct fetch *fetch)
+{
+	return fetch->selection->terms.enough && plan->walk.index == WALK_BY_USER &&
+	       !plan->walk.finished;
 }
 
 static bool begin(struct window_plan *plan, const struct fetch *fetch)
@@ -256,9 +255,8 @@ static bool begin(struct window_plan *plan, const struct fetch *fetch)
 	add_filters(&plan->condition, fetch);
 	if (lists[LIST_USERS].count)
 		planned = walk_by_user(&plan->walk, fetch);
-	if (planned && fetch->selection->terms.enough && plan->walk.index == WALK_BY_USER &&
-	    !plan->walk.finished)
-		return read_keys_near(plan, fetch);
+	if (planned && searches_near(plan, fetch))
+		return true;
 	if (planned && lists[LIST_ACCOUNTS].count)
 		planned = find_associations(fetch, &associations) &&
 			  narrow_to_associations(plan, fetch, &associations);
@@ -278,11 +276,39 @@ static struct numbers some_keys(const struct window_plan *plan, size_t first, si
 }
 
 /* A job with several rows is delivered only by the page whose keys include its last row. */
+static bool finish_page(struct window_plan *plan, struct fetch *fetch, struct page *page,
+			const struct numbers *keys)
+{
+	const enum fetched result = page_finish(page, fetch);
+
+	page_keep_keys(page, keys);
+	plan->fetched += result == FETCH_DONE ? keys->count : 0;
+	plan->finished = plan->walk.finished && plan->fetched == plan->keys.count;
+	return result != FETCH_FAILED;
+}
+
+/* The keys are kept, in case the jobs have too many steps for one page. */
+static bool load_near(struct window_plan *plan, struct fetch *fetch, struct page *page)
+{
+	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
+	struct buffer search = {0};
+
+	add_search_near(&search, plan, fetch);
+	const bool loaded = page_load_found(page, fetch, needs, buffer_text(&search));
+
+	buffer_free(&search);
+	for (size_t i = 0; i < page->jobs.count; i++)
+		numbers_add(&plan->keys, page->jobs.items[i].key);
+	numbers_sort(&plan->keys);
+	plan->walk.finished = true;
+	plan->condition.length = 0;
+	return loaded && finish_page(plan, fetch, page, &plan->keys);
+}
+
 static bool load_page(struct window_plan *plan, struct fetch *fetch, struct page *page)
 {
 	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
 	const struct numbers keys = some_keys(plan, plan->fetched, fetch->page_size);
-
 	/* The other runs of a job that was found near a moment were found with it. */
 	bool complete = fetch->selection->terms.enough;
 
@@ -291,13 +317,8 @@ static bool load_page(struct window_plan *plan, struct fetch *fetch, struct page
 		return false;
 	if (!plan->sifted)
 		plan->thin = plan->condition.length && page->jobs.count < keys.count / THIN_ONE_IN;
-	if (!complete && !repeated_ids_complete(&plan->repeated_ids, fetch, page))
-		return false;
-	const enum fetched result = page_finish(page, fetch);
-
-	page_keep_keys(page, &keys);
-	plan->fetched += result == FETCH_DONE ? keys.count : 0;
-	return result != FETCH_FAILED;
+	return (complete || repeated_ids_complete(&plan->repeated_ids, fetch, page)) &&
+	       finish_page(plan, fetch, page, &keys);
 }
 
 /* Makes a few full pages of many that would be nearly empty. */
@@ -361,14 +382,15 @@ static bool read_keys(struct window_plan *plan, const struct fetch *fetch)
 
 bool window_next_page(struct window_plan *plan, struct fetch *fetch, struct page *page)
 {
-	if ((!plan->begun && !begin(plan, fetch)) ||
-	    (plan->fetched == plan->keys.count && !read_keys(plan, fetch)) ||
+	if (!plan->begun && !begin(plan, fetch))
+		return false;
+	if (searches_near(plan, fetch))
+		return load_near(plan, fetch, page);
+	if ((plan->fetched == plan->keys.count && !read_keys(plan, fetch)) ||
 	    (plan->thin && !plan->sifted && !sift_keys(plan, fetch)))
 		return false;
-	const bool loaded = !plan->keys.count || load_page(plan, fetch, page);
-
-	plan->finished = plan->walk.finished && plan->fetched == plan->keys.count;
-	return loaded;
+	plan->finished = plan->walk.finished && !plan->keys.count;
+	return !plan->keys.count || load_page(plan, fetch, page);
 }
 
 void window_free(struct window_plan *plan)
