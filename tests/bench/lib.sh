@@ -34,6 +34,9 @@ set_up() {
 	local data=$BUILD/bench/$SHAPE-$JOBS
 	start_database "$data" --innodb-buffer-pool-size=4G --innodb-log-file-size=1G --innodb-file-per-table=1
 	[ -e "$data/grown" ] || { grow && : >"$data/grown"; } || die "could not grow the database"
+	# Installed files start a little faster than those that the linker has just written.
+	install -D -t "$BUILD/bench/installed" "$JEFF" "$FLOOR" || die "could not install the programs"
+	JEFF=$BUILD/bench/installed/${JEFF##*/} FLOOR=$BUILD/bench/installed/floor
 	start_accounting
 	# No controller runs here, so advice that needs the limits would only wait for one. The lab's /usr is its own.
 	rm /usr/bin/scontrol /usr/bin/sinfo
