@@ -10,7 +10,7 @@
 . "$(dirname "$0")/writes.sh"
 enter_lab "$@"
 
-SHAPE=even YEARS=${YEARS:-10} TURNS=${TURNS:-3}
+SHAPE=even YEARS=${YEARS:-10} TURNS=${TURNS:-4}
 TURN_SECONDS=5 REPORTS=200
 
 # As at a site, and unlike in the tests, every commit waits for the disk. Direct reads keep the kernel's cache from hiding it.
@@ -97,26 +97,35 @@ again_and_again() {
 # beside WHAT NAME
 beside() { writes_row "beside $1 ($(awk '{ all += $2 - $1 } END { printf "%.2f", all / NR }' "$scratch/$2.runs") s)" "$2"; }
 
+# both_ways NAME TURN OPTION...: a turn of jeff, and one with a single connection. The second finds more in memory, so they alternate.
+both_ways() {
+	local limit
+	for limit in $(($2 % 2)) $((1 - $2 % 2)); do
+		limit_connections "$limit"
+		turn "$1$limit" again_and_again "$1$limit" "$JEFF" "${@:3}" -P -o "$SIX"
+	done
+	limit_connections 0
+}
+
 section_writes() {
-	local window condition _
+	local window condition number
 	read -ra window <<<"${WINDOW:-$YEAR}"
 	condition="j.time_end>=$(date -d "${window[1]}" +%s) AND j.time_end<$(date -d "${window[3]}" +%s)"
-	local listing=(-a "${window[@]}" -P -o "$SIX") bare=("$FLOOR" "$DB_SOCKET" "$DB_USER" "$DB_PASSWORD" slurm_acct_db "$(bare_query "$condition")")
 	# Only where the data fits is there anything to warm.
-	((YEARS > 1)) || "$JEFF" "${listing[@]}" >/dev/null
-	for _ in $(seq "$TURNS"); do
+	((YEARS > 1)) || "$JEFF" -a "${window[@]}" -P >/dev/null
+	for number in $(seq "$TURNS"); do
 		turn alone sleep $TURN_SECONDS
-		turn jeff again_and_again jeff "$JEFF" "${listing[@]}"
-		limit_connections 1
-		turn single again_and_again single "$JEFF" "${listing[@]}"
-		limit_connections 0
-		turn bare again_and_again bare "${bare[@]}"
+		both_ways all "$number" -a "${window[@]}"
+		both_ways account "$number" -A acct07 "${window[@]}"
 	done
+	turn bare again_and_again bare "$FLOOR" "$DB_SOCKET" "$DB_USER" "$DB_PASSWORD" slurm_acct_db "$(bare_query "$condition")"
 	writes_heading "slurmdbd's writes, ${window[*]}"
 	writes_row alone alone
-	beside "jeff's listing" jeff
-	beside 'it on one connection' single
-	beside 'the bare query' bare
+	beside "all users' listing" all0
+	beside 'it on one connection' all1
+	beside 'its bare query' bare
+	beside "an account's listing" account0
+	beside 'it on one connection' account1
 }
 
 # reports DIR ID...: all start together, when the gate opens. Each leaves its output, its warnings and, if it succeeds, its times.
