@@ -171,7 +171,9 @@ static void set_if_known(amount *field, amount value)
 
 void tres_to_allocation(const struct tres *tres, struct allocation *allocation)
 {
-	allocation->nodes = or_else(if_positive(allocation->nodes), tres->of[TRES_NODE]);
+	/* Nothing runs on no nodes, and much is divided by their number. */
+	allocation->nodes =
+		or_else(if_positive(allocation->nodes), if_positive(tres->of[TRES_NODE]));
 	set_if_known(&allocation->cpus, tres->of[TRES_CPU]);
 	set_if_known(&allocation->memory, tres->of[TRES_MEMORY]);
 	/* Slurm leaves out counts of zero, and "gpu" already includes the typed counts. */

@@ -45,3 +45,13 @@ mixed=('JobID|State|AllocCPUS|NNodes|ReqMem|Elapsed|MaxRSS' '1|OUT_OF_MEMORY|4|1
 	'2|COMPLETED|4|1|2Gc|01:00:00|' '2.batch|COMPLETED|4|1|2Gc|01:00:00|1G')
 assert_contains 'jobs that asked for memory in different ways, one of them killed' \
 	"$(printf '%s\n' "${mixed[@]}" | "$JEFF" --from-sacct - --advise 2>&1)" 'more memory'
+
+# killed_on NNODES TRES_OF_NODES
+killed_on() {
+	printf '%s\n' 'JobID|State|NNodes|NodeList|Elapsed|TotalCPU|MaxRSS|AllocTRES|Timelimit' \
+		"9|OUT_OF_MEMORY|$1|n[1-3]|00:10:00|50:00.000||cpu=12,mem=6G$2|00:20:00" '9.batch|FAILED|1|n1|00:10:00|50:00.000|2G|cpu=4,mem=2G|' |
+		if_it_works "$JEFF" --from-sacct - -nP -o NNodes,AdviseMem 2>/dev/null
+}
+assert_matches 'nodes are counted from their list' "$(killed_on '' '')" '^3\|[0-9]+$'
+assert_equal 'also where AllocTRES says that there are none' "$(killed_on '' ,node=0)" "$(killed_on '' '')"
+assert_equal 'or NNodes does' "$(killed_on 0 '')" "$(killed_on '' '')"
