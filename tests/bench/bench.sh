@@ -125,7 +125,7 @@ section_shapes() {
 		"$(seconds 1 "sacct -a -A acct07 $YEAR -P -o $SIX_FIELDS")"
 	beside_bare 'one state, a year' 1 "-a -s NF $YEAR -P -o $SIX" "j.state=7 AND $IN_YEAR" \
 		"$(seconds 1 "sacct -a -s NF $YEAR -P -o $SIX_FIELDS")"
-	ids=$(sql slurm_acct_db -e 'select id_job from alpha_job_table where id_job > 1002 and id_job % 17 = 0 and id_array_job = 0 limit 10000' | paste -sd,)
+	ids=$(sql slurm_acct_db -e 'select id_job from alpha_job_table where id_job > 1002 and id_job % 17 = 0 and id_array_job = 0 and time_end > 0 limit 10000' | paste -sd,)
 	beside_bare '10,000 listed ids' 1 "$ids -P -o $SIX" "id_job IN ($ids)" "$(seconds 1 "sacct -j $ids -P -o $SIX_FIELDS")"
 	last=$(sql slurm_acct_db -e "select max(id_job) from alpha_job_table j where id_user = 10000 and id_array_job = 0 and $IN_YEAR")
 	row "--history, beside the heaviest user's year" "$(seconds 5 "$JEFF --history $last")" '' "$(seconds 1 "sacct -u heavy $YEAR -P -o $SIX_FIELDS")"
