@@ -17,6 +17,8 @@ void numbers_add(struct numbers *numbers, uint64_t number);
 void numbers_sort(struct numbers *numbers);
 /* Adds `more` to a sorted list, and keeps it so. */
 void numbers_merge(struct numbers *numbers, const struct numbers *more);
+/* Drops those that the sorted `wanted` lacks. */
+void numbers_keep(struct numbers *numbers, const struct numbers *wanted);
 /* The list must be sorted. */
 bool numbers_contain(const struct numbers *numbers, uint64_t number);
 void numbers_free(struct numbers *numbers);

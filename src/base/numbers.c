@@ -76,6 +76,16 @@ bool numbers_contain(const struct numbers *numbers, uint64_t number)
 	return numbers->count && *first == number;
 }
 
+void numbers_keep(struct numbers *numbers, const struct numbers *wanted)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < numbers->count; i++)
+		if (numbers_contain(wanted, numbers->items[i]))
+			numbers->items[kept++] = numbers->items[i];
+	numbers->count = kept;
+}
+
 void numbers_free(struct numbers *numbers)
 {
 	free(numbers->items);

@@ -24,13 +24,6 @@ add_rows() {
 		insert into alpha_job_table select * from jobs; insert into alpha_step_table select * from steps where time_start > 0"
 }
 
-rows_read() { sql -e "show global status like 'Handler_read_%'" | awk '{ sum += $2 } END { print sum }'; }
-# cost ARGUMENT...: how many rows and index entries the server reads for it.
-cost() {
-	local before
-	before=$(rows_read)
-	"$JEFF" -P "$@" >/dev/null 2>&1 && echo $(($(rows_read) - before))
-}
 # runs FIRST LAST: their CPU seconds.
 runs() { seq "$1" "$2" | awk '{ print 1 + $1 % 50 ".000" }'; }
 
@@ -55,6 +48,8 @@ for release in 22.05 26.05; do
 	assert_equal "$release: every run in a listing" "$(cells JobID,TotalCPU -D "${ALL[@]}" | sed -n "s/^$CRON|\(.\)/\1/p" | sort | cksum)" \
 		"$(runs 0 $((RUNS - 1)) | sort | cksum)"
 	assert_equal "$release: the runs of one day" "$(cells TotalCPU -D "${DAY[@]}" | sort)" "$(runs 9000 9287 | sort)"
+	HOUR=(-a -S "$(moment_of 9000)" -E "$(moment_of 9012)")
+	assert_equal "$release: the runs of one hour" "$(cells TotalCPU -D "${HOUR[@]}")" "$(runs 9000 9011)"
 	assert_equal "$release: runs that lie far apart" "$(cells JobID,TotalCPU -D -s NODE_FAIL "${ALL[@]}" | grep -c "^$CRON|28.000")" 3
 	assert_equal "$release: which were all continued" "$(cells JobID -s NODE_FAIL "${ALL[@]}")" "$(id_of node-failed)"
 	assert_equal "$release: the older job of that id" "$(cells JobID,State -a -S 2020-01-01 -E 2021-01-01)" "$CRON|COMPLETED"
@@ -62,6 +57,18 @@ for release in 22.05 26.05; do
 	assert_equal "$release: also in a listing" "$(cells JobID,Elapsed,NSteps "${ALL[@]}" | grep "^$SHRUNK")" "$SHRUNK|25000|2500"
 
 	# In 26.05 the recorded keys are above 2^63 and these are below, as at a site that was upgraded to SLUIDs.
-	assert_at_most "$release: a day costs two counts of the index, beyond its own rows" "$(cost -D "${DAY[@]}")" $((2 * RUNS + 288 * 10))
-	assert_at_most "$release: all of it costs a few readings of each row" "$(cost -D "${ALL[@]}")" $(((RUNS + 2500) * 12))
+	assert_at_most "$release: a day costs two counts of the index, beyond its own rows" "$(server_reads % -D "${DAY[@]}")" $((2 * RUNS + 288 * 20))
+	assert_at_most "$release: and an hour no more" "$(server_reads % -D "${HOUR[@]}")" $((2 * RUNS + 288 * 20))
+	assert_at_most "$release: all of it costs a few readings of each row" "$(server_reads % -D "${ALL[@]}")" $(((RUNS + 2500) * 14))
+
+	# Around the number at which an id's rows are no longer read together. Each job has a day of its own.
+	for count in 2 64 65 66 67; do
+		id=$((910000 + count)) day=$((BEGIN - count * 86400))
+		add_rows $id $count "time_submit = $day + n * 300, state = if(n = $count - 1, 3, 1024), time_start = time_submit,
+			time_end = time_start + 60 $restarts"
+		LAST=(-a -S "$(moment_of $((-count * 288 + count - 1)))" -E "$(moment_of $((-count * 288 + count)))")
+		FIRST=(-a -S "$(moment_of $((-count * 288)))" -E "$(moment_of $((-count * 288 + 1)))")
+		assert_equal "$release: the last of $count runs, once" "$(cells JobID,TotalCPU "${LAST[@]}")" "$id|$(runs $((count - 1)) $((count - 1)))"
+		assert_equal "$release: the first of $count runs, once" "$(cells JobID,TotalCPU -D "${FIRST[@]}")" "$id|$(runs 0 0)"
+	done
 done

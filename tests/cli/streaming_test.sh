@@ -13,7 +13,8 @@ IN_YEAR='time_end between 1767225600 and 1798761599'
 LAST_RUN='not exists (select 1 from alpha_job_table n where n.id_job = j.id_job and n.time_submit > j.time_submit)'
 
 stored() { sql many -e "select id_job from alpha_job_table j where $1" | sort -n | cksum; }
-listed() { "$JEFF" -nP -o JobIDRaw "$@" | sort -n | cksum; }
+count_stored() { sql many -e "select count(*) from alpha_job_table where $1"; }
+listed() { { "$JEFF" -nP -o JobIDRaw "$@" || echo failed; } | sort -n | cksum; }
 tasks_listed() { "$JEFF" -nP -o JobID 1002 | cut -d_ -f2 | cksum; }
 tasks_stored() { sql many -e 'select distinct id_array_task from alpha_job_table where id_array_job = 1002 order by 1' | cksum; }
 connections() { sql -e "select count(*) from information_schema.processlist where user = '$DB_USER'"; }
@@ -45,7 +46,22 @@ for shape in even:22.05 bursty:26.05; do
 	for account in acct00 acct07; do
 		assert_equal "$shape: $account" "$(listed -A $account "${YEAR[@]}")" "$(stored "account = '$account' and $IN_YEAR and $LAST_RUN")"
 	done
-	assert_equal "$shape: a state" "$(listed -a -s TO "${YEAR[@]}")" "$(stored "state = 6 and $IN_YEAR and $LAST_RUN")"
+	# The year's first job never ended, as happens to runaways. It must not make a month's search any wider.
+	first=$(sql many -e 'select concat(job_db_inx, " ", time_end) from alpha_job_table where time_end > 0 order by job_db_inx limit 1')
+	sql many -e "update alpha_job_table set time_end = 0 where job_db_inx = ${first% *}"
+	for account in acct00 acct02 acct07,acct33; do
+		for days in 1 7 30 120; do
+			until=$((1780272000 + days * 86400))
+			assert_equal "$shape: $account for $days days" "$(listed -A $account -S 2026-06-01 -E "$(date -ud @$until +%F)")" \
+				"$(stored "find_in_set(account, '$account') and time_end between 1780272000 and $until - 1 and $LAST_RUN")"
+		done
+	done
+	assert_equal "$shape: an account's unfinished jobs" "$(listed -A acct00 -S 2026-12-01)" \
+		"$(stored "account = 'acct00' and (time_end = 0 or time_end >= 1796083200) and job_db_inx != ${first% *} and $LAST_RUN")"
+	assert_at_most "$shape: an account's week reads no rows of other accounts" \
+		"$(server_reads key -A acct02 -S 2026-06-01 -E 2026-06-08)" $(($(count_stored 'time_end between 1780272000 and 1780876799') / 2))
+	sql many -e "update alpha_job_table set time_end = ${first#* } where job_db_inx = ${first% *}"
+	assert_equal "$shape: a state"  "$(listed -a -s TO "${YEAR[@]}")" "$(stored "state = 6 and $IN_YEAR and $LAST_RUN")"
 	assert_equal "$shape: a rare state" "$(listed -a -s NF "${YEAR[@]}")" "$(stored "state = 7 and $IN_YEAR and $LAST_RUN")"
 	assert_equal "$shape: a rare state in a part of the year" "$(listed -a -s NF -S 2026-07-01 -E 2027-01-01)" \
 		"$(stored "state = 7 and time_end between 1782864000 and 1798761599 and $LAST_RUN")"

@@ -167,3 +167,13 @@ write_config() {
 	done >"$file"
 	[ $# = 0 ] || printf '%s\n' "$@" >>"$file"
 }
+
+handler_reads() { sql -e "show global status like 'Handler_read_$1'" | awk '{ sum += $2 } END { print sum }'; }
+
+# server_reads KIND ARGUMENT...: the rows and index entries that a run of jeff makes an otherwise idle server read.
+# KIND is % for all of them, or key for those that are looked up one by one.
+server_reads() {
+	local before
+	before=$(handler_reads "$1")
+	"$JEFF" -P "${@:2}" >/dev/null 2>&1 && echo $(($(handler_reads "$1") - before))
+}

@@ -5,7 +5,7 @@
 . "$(dirname "$0")/../lib/check.sh"
 
 PLATFORMS=$BUILD/platforms
-DATABASE_TESTS=(connection configuration figures seff shapes faults past_runs)
+DATABASE_TESTS=(connection configuration figures seff shapes faults past_runs many_runs)
 unset MAKEFLAGS MAKELEVEL MFLAGS JEFF
 cd "$ROOT" || exit
 

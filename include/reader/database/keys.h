@@ -7,9 +7,6 @@
 
 #include "reader/database/catalog.h"
 
-/* Fewer keys are not worth the query that tells whether they lie close together. */
-enum { MIN_KEYS_FOR_RANGE = 100 };
-
 struct key_list {
 	const char *column;
 	/* There must be some. */

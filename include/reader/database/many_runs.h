@@ -7,9 +7,6 @@
 
 #include "reader/database/page.h"
 
-/* An id with more rows than this has many runs. */
-enum { FEW_RUNS = 64 };
-
 /* How many rows each id has before some moment, as last counted. A zeroed struct knows none. */
 struct many_runs {
 	struct run_count *items;

@@ -3,9 +3,12 @@
 #define JEFF_READER_DATABASE_PAGE_H
 
 #include "base/arena.h"
-#include "reader/database/catalog.h"
+#include "reader/database/keys.h"
+#include "reader/database/rows.h"
 
 enum { PAGE_JOBS = 1998, PAGE_STEPS = 16000 };
+/* An id with more rows than this has many runs. */
+enum { FEW_RUNS = 64 };
 
 /* A zeroed struct is an empty page. */
 struct page {
@@ -37,7 +40,7 @@ struct fetch {
 };
 
 /*
- * These four append the rows that the caller may see. No job is read in any other way.
+ * These five append the rows that the caller may see. No job is read in any other way.
  * Given `too_many`, this one stops at more rows than a page should hold, and says so there.
  */
 bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
@@ -47,17 +50,23 @@ bool page_load_ids(struct page *page, const struct fetch *fetch, uint32_t needs,
 bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, uint64_t from,
 		    size_t count);
 /* The rows whose keys the query `search` gives, as its column job_db_inx. */
-bool page_load_found(struct page *page, const struct fetch *fetch, uint32_t needs,
-		     const char *search);
-/*
- * The rows with these sorted keys that meet `condition`, which may be empty. If there is `single`,
- * it says whether their ids were seen to have no other rows.
- */
+bool page_load_found(struct page *page, const struct fetch *fetch, const char *search);
+/* The rows with these sorted keys that meet `condition`, which may be empty. */
 bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
-		    const struct numbers *keys, const char *condition, bool *single);
+		    const struct numbers *keys, const char *condition);
+/*
+ * The same for a list. Given `repeats`, a row comes once for each other row that its id has, if
+ * there are any, and each time the id is added there. That stops at FEW_RUNS rows more than keys.
+ */
+bool page_load_list(struct page *page, const struct fetch *fetch, uint32_t needs,
+		    struct key_list list, const char *condition, struct numbers *repeats);
 
 /* Drops the jobs whose last row has none of these sorted keys. */
 void page_keep_keys(struct page *page, const struct numbers *keys);
+/* Drops the rows of these sorted ids. */
+void page_drop_ids(struct page *page, const struct numbers *ids);
+/* How rows are read into this page. */
+struct row_shape page_row_shape(struct page *page, const struct fetch *fetch);
 void page_clear(struct page *page);
 void page_free(struct page *page);
 

@@ -12,11 +12,13 @@ struct repeated_ids {
 	/* Counting these again would be slow, so they are kept however they were found. */
 	struct numbers many;
 	struct many_runs counts;
+	/* A join for the other rows has met too many, so from now on they are counted. */
+	bool too_many_to_join;
 };
 
-/* Adds to the page the other rows of its ids, wherever they lie. */
-bool repeated_ids_complete(struct repeated_ids *known_ids, const struct fetch *fetch,
-			   struct page *page);
+/* Fills the empty page as page_load_keys() does, and adds the other rows of its ids. */
+bool repeated_ids_load_keys(struct repeated_ids *known_ids, const struct fetch *fetch,
+			    struct page *page, const struct numbers *keys, const char *condition);
 void repeated_ids_free(struct repeated_ids *known_ids);
 
 #endif

@@ -13,6 +13,8 @@ struct window_plan {
 	struct walk walk;
 	/* What the server can test beyond the index. */
 	struct buffer condition;
+	/* The part of it that names associations, if the walk is by end time. */
+	struct buffer associations;
 	struct repeated_ids repeated_ids;
 	/* The walk's latest keys, and how many of them have been fetched. */
 	struct numbers keys;

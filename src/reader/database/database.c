@@ -152,7 +152,8 @@ static bool load_current_catalog(struct catalog *catalog, struct db *db, uint32_
 	return replica_leave_for_backup(db) && load_current_catalog(catalog, db, needs);
 }
 
-/* A read's first query has a short answer, which can wait. Most people ask about their own jobs. */
+/* A read's first answer is at most a few dozen rows, which can wait. Most people ask about their
+ * own jobs. */
 static void use_first_wait(const void *context)
 {
 	const struct selection *const selection = context;

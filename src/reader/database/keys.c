@@ -4,6 +4,8 @@
 
 /* For fewer, a second login would cost as much as it saves. */
 enum { MIN_KEYS_FOR_HALVES = 500 };
+/* Fewer keys are not worth a range, or the queries that count whether they lie close together. */
+enum { MIN_KEYS_FOR_RANGE = 100, MIN_KEYS_FOR_COUNTING = 500, SAMPLED_KEYS = 100 };
 
 /* Not BETWEEN, which for a single id lets MariaDB start at its first row whatever else is asked. */
 static void add_condition(struct buffer *sql, struct key_list list, size_t first, size_t end)
@@ -43,12 +45,13 @@ bool keys_of_jobs(struct db *db, const struct cluster *cluster, const struct num
 		  struct key_list *list)
 {
 	const size_t count = keys->count;
-	bool sparse = keys->items[count - 1] - keys->items[0] > 2 * count;
+	bool sparse =
+		count < MIN_KEYS_FOR_RANGE || keys->items[count - 1] - keys->items[0] > 2 * count;
 	bool read = true;
 
-	if (sparse && count >= MIN_KEYS_FOR_RANGE)
-		read = span_exceeds(db, cluster, keys, MIN_KEYS_FOR_RANGE,
-				    4 * (size_t)MIN_KEYS_FOR_RANGE, &sparse) &&
+	if (sparse && count >= MIN_KEYS_FOR_COUNTING)
+		read = span_exceeds(db, cluster, keys, SAMPLED_KEYS, 4 * (size_t)SAMPLED_KEYS,
+				    &sparse) &&
 		       (sparse || span_exceeds(db, cluster, keys, count, 2 * count, &sparse));
 	*list = (struct key_list){"j.job_db_inx", keys, !sparse};
 	return read;
@@ -87,9 +90,8 @@ bool keys_sift(struct db *db, const struct cluster *cluster, const struct number
 	const bool read = keys_query(db, list, "", sql_read_number, &found);
 
 	numbers_sort(&found);
-	for (size_t i = 0; i < found.count; i++)
-		if (numbers_contain(keys, found.items[i]))
-			numbers_add(passed, found.items[i]);
+	numbers_keep(&found, keys);
+	numbers_merge(passed, &found);
 	numbers_free(&found);
 	return read;
 }

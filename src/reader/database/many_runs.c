@@ -91,21 +91,6 @@ static bool count_earlier_runs(struct many_runs *counts, const struct fetch *fet
 	return true;
 }
 
-/* Takes the id's rows out of the page, and leaves when they were submitted. */
-static void take_rows(struct page *page, uint32_t id, struct numbers *submits)
-{
-	struct job *const rows = page->jobs.items;
-	size_t kept = 0;
-
-	for (size_t i = 0; i < page->jobs.count; i++)
-		if (rows[i].id == id)
-			numbers_add(submits, submit_of(&rows[i]));
-		else if (kept++ != i)
-			rows[kept - 1] = rows[i];
-	page->jobs.count = kept;
-	numbers_sort(submits);
-}
-
 /* Each stretch of rows reaches from the run before a wanted row to the run after one. */
 static bool load_stretches(struct many_runs *counts, const struct fetch *fetch, struct page *page,
 			   uint32_t id, const struct numbers *submits)
@@ -146,7 +131,11 @@ bool many_runs_add_neighbours(struct many_runs *counts, const struct fetch *fetc
 {
 	struct numbers submits = {0};
 
-	take_rows(page, id, &submits);
+	for (size_t i = 0; i < page->jobs.count; i++)
+		if (page->jobs.items[i].id == id)
+			numbers_add(&submits, submit_of(&page->jobs.items[i]));
+	numbers_sort(&submits);
+	page_drop_ids(page, &(struct numbers){.items = (uint64_t[]){id}, .count = 1});
 	const bool loaded = load_stretches(counts, fetch, page, id, &submits);
 
 	numbers_free(&submits);

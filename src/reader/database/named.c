@@ -98,7 +98,7 @@ static void want_families(struct wanted *wanted, const struct named_plan *plan,
 static bool load_sluid(struct named_plan *plan, const struct fetch *fetch, struct page *page,
 		       const struct numbers *sluid)
 {
-	return page_load_keys(page, fetch, 0, sluid, "", NULL) &&
+	return page_load_keys(page, fetch, 0, sluid, "") &&
 	       (!page->jobs.count ||
 		many_runs_add_neighbours(&plan->counts, fetch, page, page->jobs.items->id));
 }
@@ -133,7 +133,7 @@ static bool order_members(struct named_plan *plan, const struct fetch *fetch, st
 
 	while (loaded && !walk->finished) {
 		loaded = walk_read_keys(walk, fetch->db, fetch->cluster, PAGE_JOBS, &keys) &&
-			 page_load_keys(page, fetch, 0, &keys, condition, NULL);
+			 page_load_keys(page, fetch, 0, &keys, condition);
 		order_rows(plan, fetch, page);
 	}
 	numbers_free(&keys);
@@ -271,7 +271,7 @@ static bool load_ordered(struct named_plan *plan, struct fetch *fetch, struct pa
 	for (size_t i = plan->fetched; i < end; i++)
 		numbers_add(&keys, plan->order.items[i].handle);
 	numbers_sort(&keys);
-	const bool loaded = page_load_keys(page, fetch, needs, &keys, "", NULL) &&
+	const bool loaded = page_load_keys(page, fetch, needs, &keys, "") &&
 			    add_split_runs(plan, fetch, page, end);
 	const enum fetched result = loaded ? page_finish(page, fetch) : FETCH_FAILED;
 	if (result == FETCH_DONE) {

@@ -3,15 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "reader/database/keys.h"
-#include "reader/database/rows.h"
 #include "reader/database/sql.h"
 
 /* Beyond this many visible associations, checking rows here costs less than sending the list. */
 enum { VISIBLE_LIST_LIMIT = 2000 };
 
-/* For so few rows, a join for what else must be known of them costs less than a query of its own.
- */
+/* For so few rows, a join for their owners costs less than a query of its own. */
 enum { MOST_ROWS_FOR_JOIN = 50 };
 
 /* Which rows to read. */
@@ -27,8 +24,8 @@ struct job_query {
 	/* 0 for none. */
 	size_t row_limit;
 	bool few;
-	/* Set to ask whether any row's id has another, and cleared if one has. */
-	bool single;
+	/* If not null, the ids that have other rows are added here. */
+	struct numbers *repeats;
 	/* How many the server sent. */
 	size_t rows;
 };
@@ -45,7 +42,7 @@ struct job_reading {
 	int extra_place;
 };
 
-static struct row_shape shape_for(struct page *page, const struct fetch *fetch)
+struct row_shape page_row_shape(struct page *page, const struct fetch *fetch)
 {
 	return (struct row_shape){.catalog = fetch->catalog,
 				  .cluster = fetch->cluster,
@@ -61,13 +58,14 @@ static void read_job(void *context, const char *const *cells)
 	const uint64_t association = rows_association(&reading->shape, cells);
 
 	query->rows++;
+	if (query->repeats)
+		sql_read_number(query->repeats,
+				cells + reading->extra_place + (reading->joins_owners ? 2 : 0));
 	if (cluster->restricted && !numbers_contain(&cluster->visible, association))
 		return;
 	if (query->by_primary_key && query->list.as_range &&
 	    !numbers_contain(query->list.keys, rows_key(cells)))
 		return;
-	if (query->single && *cells[reading->extra_place + (reading->joins_owners ? 2 : 0)] != '0')
-		query->single = false;
 	rows_read_job(&reading->shape, cells, LIST_ADD(&reading->page->jobs));
 	numbers_add(&reading->associations, association);
 	if (reading->joins_owners)
@@ -83,11 +81,7 @@ static void begin_query(struct buffer *sql, struct job_reading *reading)
 	buffer_add(sql, "SELECT ");
 	reading->extra_place = rows_add_columns(sql, JOB_TABLE, query->needs, &reading->shape);
 	buffer_add(sql, reading->joins_owners ? ",a.`user`,a.acct" : "");
-	if (query->single)
-		buffer_printf(sql,
-			      ",EXISTS(SELECT 1 FROM %s o WHERE o.id_job=j.id_job AND "
-			      "o.time_submit<>j.time_submit)",
-			      cluster->job_table);
+	buffer_add(sql, query->repeats ? ",o.id_job" : "");
 	buffer_add(sql, " FROM ");
 	if (query->search)
 		buffer_printf(sql, "(%s) searched STRAIGHT_JOIN ", query->search);
@@ -96,6 +90,11 @@ static void begin_query(struct buffer *sql, struct job_reading *reading)
 	if (reading->joins_owners)
 		buffer_printf(sql, "LEFT JOIN %s a ON a.id_assoc=j.id_assoc ",
 			      cluster->association_table);
+	if (query->repeats)
+		buffer_printf(
+			sql,
+			"LEFT JOIN %s o ON o.id_job=j.id_job AND o.time_submit<>j.time_submit ",
+			cluster->job_table);
 	buffer_add(sql, query->search ? "WHERE j.job_db_inx=searched.job_db_inx" : "WHERE ");
 }
 
@@ -150,7 +149,7 @@ static bool load_jobs(struct page *page, const struct fetch *fetch, struct job_q
 	const bool names_owners = query->needs & (NEED_USER | NEED_ACCOUNT);
 	struct job_reading reading = {.fetch = fetch,
 				      .query = query,
-				      .shape = shape_for(page, fetch),
+				      .shape = page_row_shape(page, fetch),
 				      .page = page,
 				      .joins_owners = query->few && names_owners};
 	bool loaded;
@@ -198,48 +197,67 @@ bool page_load_runs(struct page *page, const struct fetch *fetch, uint32_t id, u
 	return load_jobs(page, fetch, &query);
 }
 
-bool page_load_found(struct page *page, const struct fetch *fetch, uint32_t needs,
-		     const char *search)
+bool page_load_found(struct page *page, const struct fetch *fetch, const char *search)
 {
-	struct job_query query = {.needs = needs, .search = search, .by_primary_key = true};
+	struct job_query query = {.needs = fetch->selection->terms.needs | NEED_RUN,
+				  .search = search,
+				  .by_primary_key = true};
 
 	return load_jobs(page, fetch, &query);
 }
 
-bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
-		    const struct numbers *keys, const char *condition, bool *single)
+bool page_load_list(struct page *page, const struct fetch *fetch, uint32_t needs,
+		    struct key_list list, const char *condition, struct numbers *repeats)
 {
-	const bool few = single && keys->count <= MOST_ROWS_FOR_JOIN;
+	const struct numbers *const keys = list.keys;
 	struct job_query query = {.needs = needs,
+				  .list = list,
 				  .by_primary_key = true,
 				  .condition = condition,
-				  .few = few,
-				  .single = few};
-
-	if (!keys->count)
-		return true;
-	if (!keys_of_jobs(fetch->db, fetch->cluster, keys, &query.list))
-		return false;
+				  .row_limit = repeats ? keys->count + FEW_RUNS : 0,
+				  .few = repeats && keys->count <= MOST_ROWS_FOR_JOIN,
+				  .repeats = repeats};
 	const bool loaded = load_jobs(page, fetch, &query);
-	if (single)
-		*single = query.single;
-	if (query.list.as_range && keys->count >= MIN_KEYS_FOR_RANGE &&
-	    page->jobs.count > keys->count * 3 / 4) {
+
+	if (list.as_range && page->jobs.count > keys->count * 3 / 4) {
 		page->dense_first = keys->items[0];
 		page->dense_last = keys->items[keys->count - 1];
 	}
 	return loaded;
 }
 
-void page_keep_keys(struct page *page, const struct numbers *keys)
+bool page_load_keys(struct page *page, const struct fetch *fetch, uint32_t needs,
+		    const struct numbers *keys, const char *condition)
 {
-	struct job *const jobs = page->jobs.items;
+	struct key_list list;
+
+	return !keys->count || (keys_of_jobs(fetch->db, fetch->cluster, keys, &list) &&
+				page_load_list(page, fetch, needs, list, condition, NULL));
+}
+
+/* One of the two lists is null. */
+static void keep_rows(struct page *page, const struct numbers *keys,
+		      const struct numbers *unwanted_ids)
+{
+	struct job *const rows = page->jobs.items;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < page->jobs.count; i++)
-		if (numbers_contain(keys, jobs[i].key) && kept++ != i)
-			jobs[kept - 1] = jobs[i];
+		if ((keys ? numbers_contain(keys, rows[i].key)
+			  : !numbers_contain(unwanted_ids, rows[i].id)) &&
+		    kept++ != i)
+			rows[kept - 1] = rows[i];
 	page->jobs.count = kept;
+}
+
+void page_keep_keys(struct page *page, const struct numbers *keys)
+{
+	keep_rows(page, keys, NULL);
+}
+
+void page_drop_ids(struct page *page, const struct numbers *ids)
+{
+	keep_rows(page, NULL, ids);
 }
 
 void page_clear(struct page *page)

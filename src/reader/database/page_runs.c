@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "reader/database/keys.h"
-#include "reader/database/rows.h"
 #include "select/runs.h"
 
 /* A job of the page. Its steps are noted by index, as their array moves while it grows. */
@@ -127,10 +125,7 @@ static enum fetched load_steps(struct page *page, const struct fetch *fetch, uin
 	struct job *const jobs = page->jobs.items;
 	const size_t count = page->jobs.count;
 	const bool one_job = fetch->page_size == 1 || jobs[0].id == jobs[count - 1].id;
-	struct step_reading reading = {.shape = {.catalog = fetch->catalog,
-						 .cluster = fetch->cluster,
-						 .arena = &page->arena,
-						 .now = fetch->now},
+	struct step_reading reading = {.shape = page_row_shape(page, fetch),
 				       .page = page,
 				       .needs = needs,
 				       .owners = alloc_zeroed(count, sizeof *reading.owners),

@@ -5,8 +5,6 @@
  */
 #include "reader/database/repeated_ids.h"
 
-#include "reader/database/keys.h"
-#include "reader/database/rows.h"
 #include "reader/database/sql.h"
 
 enum { BLOCK_SIZE = 1024, MIN_IDS_FOR_BLOCK = BLOCK_SIZE / 12, MIN_BLOCKS_FOR_HALVES = 6 };
@@ -112,31 +110,23 @@ static bool find(struct repeated_ids *known_ids, const struct fetch *fetch,
 	return searched;
 }
 
-static void drop_ids(struct page *page, const struct numbers *ids)
+static bool load_whole(struct page *page, const struct fetch *fetch, const struct numbers *ids)
 {
-	struct job *const rows = page->jobs.items;
-	size_t kept = 0;
-
-	for (size_t i = 0; i < page->jobs.count; i++)
-		if (!numbers_contain(ids, rows[i].id) && kept++ != i)
-			rows[kept - 1] = rows[i];
-	page->jobs.count = kept;
+	page_drop_ids(page, ids);
+	return page_load_ids(page, fetch, fetch->selection->terms.needs | NEED_RUN, ids, NULL);
 }
 
-bool repeated_ids_complete(struct repeated_ids *known_ids, const struct fetch *fetch,
-			   struct page *page)
+static bool complete_by_counting(struct repeated_ids *known_ids, const struct fetch *fetch,
+				 struct page *page)
 {
-	const uint32_t needs = fetch->selection->terms.needs | NEED_RUN;
 	struct numbers ids = {0};
 	struct numbers few = {0};
 
 	for (size_t i = 0; i < page->jobs.count; i++)
 		numbers_add(&ids, page->jobs.items[i].id);
 	numbers_sort(&ids);
-	bool loaded = find(known_ids, fetch, &ids, &few);
+	bool loaded = find(known_ids, fetch, &ids, &few) && load_whole(page, fetch, &few);
 
-	drop_ids(page, &few);
-	loaded = loaded && page_load_ids(page, fetch, needs, &few, NULL);
 	for (size_t i = 0; loaded && i < known_ids->many.count; i++)
 		if (numbers_contain(&ids, known_ids->many.items[i]))
 			loaded = many_runs_add_neighbours(&known_ids->counts, fetch, page,
@@ -144,6 +134,43 @@ bool repeated_ids_complete(struct repeated_ids *known_ids, const struct fetch *f
 	numbers_free(&ids);
 	numbers_free(&few);
 	return loaded;
+}
+
+/* For scattered keys a join costs half as much as a count. Cut short, it leaves the page empty. */
+static bool load_by_join(struct repeated_ids *known_ids, const struct fetch *fetch,
+			 struct page *page, struct key_list list, const char *condition)
+{
+	struct numbers repeats = {0};
+	bool loaded = page_load_list(page, fetch, fetch->selection->terms.needs | NEED_RUN, list,
+				     condition, &repeats);
+	const size_t joined = repeats.count;
+
+	numbers_sort(&repeats);
+	known_ids->too_many_to_join = joined - repeats.count >= FEW_RUNS;
+	if (known_ids->too_many_to_join)
+		page_clear(page);
+	else
+		loaded = loaded && load_whole(page, fetch, &repeats);
+	numbers_free(&repeats);
+	return loaded;
+}
+
+bool repeated_ids_load_keys(struct repeated_ids *known_ids, const struct fetch *fetch,
+			    struct page *page, const struct numbers *keys, const char *condition)
+{
+	struct key_list list;
+
+	if (!keys_of_jobs(fetch->db, fetch->cluster, keys, &list))
+		return false;
+	if (!list.as_range && !known_ids->too_many_to_join) {
+		const bool loaded = load_by_join(known_ids, fetch, page, list, condition);
+
+		if (!loaded || !known_ids->too_many_to_join)
+			return loaded;
+	}
+	return page_load_list(page, fetch, fetch->selection->terms.needs | NEED_RUN, list,
+			      condition, NULL) &&
+	       complete_by_counting(known_ids, fetch, page);
 }
 
 void repeated_ids_free(struct repeated_ids *known_ids)
