@@ -131,6 +131,29 @@ section_shapes() {
 	row "--history, beside the heaviest user's year" "$(seconds 5 "$JEFF --history $last")" '' "$(seconds 1 "sacct -u heavy $YEAR -P -o $SIX_FIELDS")"
 }
 
+# nearest COLUMN CONDITION COUNT: the user or account whose number of such jobs is nearest to that, and the number.
+nearest() {
+	sql slurm_acct_db -e "select $1, count(*) from alpha_job_table j join alpha_assoc_table a using (id_assoc) where $2
+		group by $1 order by abs(count(*) - $3), 1 limit 1"
+}
+
+# What is asked most often is short, and there the cost of each further query shows.
+section_short() {
+	local size name uid count day='-S 2026-06-10 -E 2026-06-11' in_day='j.time_end>=1781049600 AND j.time_end<1781136000'
+	heading 'Short listings, six columns'
+	for size in 30 100 400 1000 3000; do
+		read -r name uid count < <(nearest a.user,id_user "$IN_YEAR" $size)
+		TURN_COUNT=15 beside_bare "a user's year of $count jobs" 10 "-u $name $YEAR -P -o $SIX" "id_user=$uid AND $IN_YEAR"
+	done
+	read -r name count < <(nearest a.acct "$in_day" 20)
+	TURN_COUNT=15 beside_bare "an account's day of $count jobs" 10 "-A $name $day -P -o $SIX" "a.acct=\"$name\" AND $in_day"
+	read -r name count < <(nearest a.acct "$IN_MONTH" 1000)
+	TURN_COUNT=15 beside_bare "an account's month of $count jobs" 3 "-A $name $MONTH -P -o $SIX" "a.acct=\"$name\" AND $IN_MONTH"
+	TURN_COUNT=15 beside_bare 'a day of all users' 3 "-a $day -P -o $SIX" "$in_day"
+	TURN_COUNT=15 beside_bare 'its failed jobs' 10 "-a -s F $day -P -o $SIX" "j.state=5 AND $in_day"
+	TURN_COUNT=15 beside_bare 'its jobs in one partition' 10 "-a -r gpu $day -P -o $SIX" "j.partition=\"gpu\" AND $in_day"
+}
+
 section_year() {
 	heading 'The year'
 	TURN_COUNT=3 beside_bare 'six columns, -P' 1 "-a $YEAR -P -o $SIX" "$IN_YEAR"
@@ -213,5 +236,5 @@ section_setgid() {
 
 set_up
 echo "$JOBS jobs ($SHAPE), $(nproc) cores, $(sql -e 'select version()'), $(sacct -V). Times are medians."
-[ $# -gt 0 ] || set -- one month parts staff array shapes year memory saved setgid
+[ $# -gt 0 ] || set -- one month parts staff array shapes short year memory saved setgid
 for section; do "section_$section"; done
