@@ -1,0 +1,42 @@
+#!/bin/bash
+# Filters that sacct lacks: jeff first lists the window without steps, and then asks only for the jobs that it wants.
+# shellcheck source=tests/lib/slurm.sh
+. "$(dirname "$0")/../lib/slurm.sh"
+enter_lab "$@"
+
+without_controller
+start_database ''
+load_recording 22.05 slurm_acct_db && cc -O1 -o "$scratch/grow" "$ROOT/tests/bench/grow.c" -lm || exit
+{ printf 'truncate alpha_%s_table;' assoc job step suspend && "$scratch/grow" 6000 even; } | sql --binary-mode slurm_acct_db >/dev/null || exit
+# One row stands for a range of tasks, which cannot be asked for by name.
+sql slurm_acct_db -e "delete from alpha_step_table where id_step > 20;
+	update alpha_job_table set \`partition\` = if(id_job % 40 = 0, 'few', if(id_job % 5 = 1, 'some', 'most'));
+	update alpha_job_table set id_array_job = id_job, id_array_task = 4294967294, array_task_str = '0xF0', state = 4, time_start = 0, nodelist = 'None assigned'
+		where id_job in (3000, 3002); delete s from alpha_step_table s join alpha_job_table j using (job_db_inx) where j.time_start = 0" || exit
+start_accounting
+write_config "$scratch/db.conf" slurm_acct_db ClusterName=alpha
+spy_on sacct
+COLUMNS_ASKED=JobID,State,Partition,Elapsed,NSteps,MaxRSS
+
+# agree WHAT CALLS OPTION...: sacct gives what the database does, by calls of these kinds.
+agree() {
+	local options=(-anP -S 2026-01-01 -E 2026-12-01 -o "$COLUMNS_ASKED" "${@:3}")
+	"$JEFF" --config "$scratch/db.conf" "${options[@]}" | sort >"$scratch/expected"
+	: >"$LAB/work/sacct.calls"
+	run env PATH="$LAB/bin:$PATH" "$JEFF" --source=sacct "${options[@]}"
+	assert_status "$1" 0
+	given "$out" assert_equal "$1" "$(sort <<<"$out" | diff "$scratch/expected" - | head)" ''
+	# This sacct refuses the newest fields, so the first call is repeated without them.
+	assert_equal "$1: calls" "$(grep -v Restarts "$LAB/work/sacct.calls" |
+		awk '{ print /--jobs=/ ? "ids" : /--allocations/ ? "survey" : "window" }' | paste -sd' ')" "$2"
+}
+
+agree 'a few jobs' 'survey ids' -r few
+assert_equal 'with their range, once' "$(grep -c '^3000_\[4-7\]|' <<<"$out")" 1
+agree 'more than one call takes' 'survey ids ids' -r some,few
+agree 'most jobs' 'survey window ids' -r most
+assert_equal 'with their range, once' "$(grep -c '^3002_\[4-7\]|' <<<"$out")" 1
+agree 'every run of a rare state' 'survey ids' -D -s NF,OOM
+agree 'a glob' 'survey ids' --name 'gatk*'
+agree 'no filter' 'window ids'
+COLUMNS_ASKED=JobID,State,Partition,Elapsed,NodeList agree 'columns that need no steps' 'survey ids' -r most
