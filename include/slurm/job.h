@@ -245,6 +245,9 @@ struct job {
 	bool all_node_memory;
 	/* Its paste says that lines were left out, as with "...". */
 	bool abridged;
+	/* Its exit codes are from sacct, which up to 25.05 takes 128 off those that are 128 or
+	 * more. */
+	bool codes_from_sacct;
 	/* Its paste lacks its own line, or breaks off after its steps, so some may be missing. */
 	bool may_lack_steps;
 	/* It still runs, but only to run jeff, as the last line of its script. */

@@ -19,7 +19,7 @@ assert_contains 'a job that computed did get a real-time signal' "$(invented 1)"
 assert_contains 'a step can fail to start too' \
 	"$(lines 'JobID|State|ExitCode' '1|COMPLETED|0:0' '1.0|FAILED|0:53' | pasted 1)" 'step 0 could not start (its output'
 
-invent 2 name=job2 state=FAILED exit=126:0
+invent 2 name=job2 state=FAILED exit=126:0 held=3900
 invent 3 name=job3 state=FAILED exit=127:0 held=3900
 invent 4 name=job4 state=FAILED exit=1:0 held=3900
 invent 5 name=job5 state=FAILED exit=1:0
@@ -27,11 +27,18 @@ invent 6 name=job6 state=FAILED exit=0:6 held=3900
 invent 7 name=job7 state=FAILED exit=0:4 held=3900
 assert_contains 'status 126' "$(invented 2)" 'chmod +x'
 assert_contains 'status 127' "$(invented 3)" 'cannot find'
-for job in 4 6; do
+# sacct up to 25.05 prints exit 255 as 127:0, and exit 137 as 9:0.
+assert_contains 'may be 255' "$(invented 3)" 'or else 255'
+invent 8 name=job8 state=FAILED exit=9:0
+assert_contains 'status 9 may be 137' "$(invented 8)" 'sacct prints 137, the status of a command killed by signal 9'
+assert_lacks 'status 1 is itself' "$(invented 5)" 'sacct'
+assert_lacks "seff's 127 is the true one" \
+	"$(lines 'Job ID: 1' 'State: FAILED (exit code 127)' 'Cores: 1' 'Job Wall-clock time: 00:10:00' | pasted 1 | grep 'cannot find')" 255
+for job in 3 4 6; do
 	assert_contains "job $job failed with 3900M of 4G" "$(invented $job)" 'held 95% of its memory, so it may have run out'
 	assert_contains "job $job gets more" "$(invented --advise $job)" --mem=8G
 done
-for job in 3 5 7; do assert_lacks "job $job failed for another reason" "$(invented $job)" 'may have run out'; done
+for job in 2 5 7; do assert_lacks "job $job failed for another reason" "$(invented $job)" 'may have run out'; done
 
 # out_of_memory BATCH_RSS STEP_RSS
 out_of_memory() {

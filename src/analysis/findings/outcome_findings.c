@@ -30,7 +30,21 @@ static void add_signal(struct buffer *out, amount number)
 		buffer_printf(out, " (%s)", meanings[index]);
 }
 
-static void add_status(struct buffer *out, amount code)
+/* Only where the greater status is common. */
+static void add_status_behind(struct buffer *out, amount code)
+{
+	if (code == STATUS_NO_COMMAND) {
+		buffer_add(out,
+			   ", or else 255, a program's own failure, which sacct may print as 127");
+	} else if (code == SIGABRT || code == SIGKILL || code == SIGSEGV || code == SIGTERM) {
+		phrase(out,
+		       ", which may be how sacct prints {n}, the status of a command killed by ",
+		       code + 128);
+		add_signal(out, code);
+	}
+}
+
+static void add_status(struct buffer *out, const struct job *job, amount code)
 {
 	if (unknown_or_zero(code))
 		return;
@@ -45,6 +59,8 @@ static void add_status(struct buffer *out, amount code)
 		buffer_add(out, ", which a shell gives for a command killed by ");
 		add_signal(out, code - 128);
 	}
+	if (job->codes_from_sacct)
+		add_status_behind(out, code);
 }
 
 /*
@@ -197,7 +213,7 @@ bool exited_badly(const struct assessment *assessment)
 void describe_failure(const struct assessment *assessment, struct buffer *out)
 {
 	buffer_add(out, "failed");
-	add_status(out, assessment->job->ending.code);
+	add_status(out, assessment->job, assessment->job->ending.code);
 	add_memory_as_cause(assessment, out);
 	buffer_add(out, "; the end of its output should say why");
 }
@@ -225,7 +241,7 @@ void describe_failed_step(const struct assessment *assessment, struct buffer *ou
 		add_signal(out, step->ending.signal);
 	} else {
 		buffer_add(out, step->state == STATE_CANCELLED ? " was cancelled" : " failed");
-		add_status(out, step->ending.code);
+		add_status(out, assessment->job, step->ending.code);
 	}
 	buffer_add(out, ", but the script carried on, so check the results");
 }

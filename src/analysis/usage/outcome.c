@@ -83,15 +83,18 @@ bool ran_out_of_memory(const struct assessment *assessment)
 }
 
 /* A program that is refused memory exits with an error, aborts or crashes, or else is killed. */
-static bool may_be_for_memory(struct ending ending)
+static bool may_be_for_memory(const struct job *job)
 {
+	const struct ending ending = job->ending;
 	const amount signal = ending.code > 128 && ending.code <= 128 + SIGTERM ? ending.code - 128
 										: ending.signal;
 
 	if (signal > 0)
 		return signal == SIGKILL || signal == SIGABRT || signal == SIGSEGV ||
 		       signal == SIGBUS;
-	return ending.code != STATUS_CANNOT_RUN && ending.code != STATUS_NO_COMMAND;
+	/* From sacct, 127 may stand for 255. */
+	return ending.code != STATUS_CANNOT_RUN &&
+	       (ending.code != STATUS_NO_COMMAND || job->codes_from_sacct);
 }
 
 amount fullest_memory(const struct assessment *assessment)
@@ -107,7 +110,7 @@ bool needed_more_memory(const struct assessment *assessment)
 	const struct job *const job = assessment->job;
 
 	return ran_out_of_memory(assessment) ||
-	       (job->state == STATE_FAILED && may_be_for_memory(job->ending) &&
+	       (job->state == STATE_FAILED && may_be_for_memory(job) &&
 		fullest_memory(assessment) >= assessment->policy->tight_memory_from &&
 		!ended_on_warning(assessment));
 }

@@ -162,6 +162,7 @@ static void fill_job(struct job *to, const struct job *from)
 		to->gpu_kind = from->gpu_kind;
 	to->may_lack_steps &= from->may_lack_steps || !from->step_count;
 	to->abridged |= from->abridged;
+	to->codes_from_sacct |= from->codes_from_sacct;
 	if (from->seff.pasted)
 		to->seff = from->seff;
 	else if (from->why_no_usage != NO_USAGE_NOT_PASTED)

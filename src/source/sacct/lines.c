@@ -318,6 +318,7 @@ void line_read_job(struct cells *cells, struct job *job, struct arena *arena)
 	read_job_texts(cells, job, arena);
 	job->state = cell_state(cells);
 	job->ending = cell_ending(cells);
+	job->codes_from_sacct = known(job->ending.code);
 	job->uid = cell_count(cells, F_UID);
 	if (job->uid >= NOT_A_MEMBER)
 		job->uid = UNKNOWN;
