@@ -40,3 +40,15 @@ agree 'every run of a rare state' 'survey ids' -D -s NF,OOM
 agree 'a glob' 'survey ids' --name 'gatk*'
 agree 'no filter' 'window ids'
 COLUMNS_ASKED=JobID,State,Partition,Elapsed,NodeList agree 'columns that need no steps' 'survey ids' -r most
+
+# A scrontab entry that ran every hour of the year. Its id's first runs are too old to matter in December.
+sql slurm_acct_db -e "create temporary table hours (n int); insert into hours values $(seq -s, -f '(%g)' 0 8000);
+	create temporary table runs as select * from alpha_job_table, hours where id_job = 1000;
+	update runs set id_job = 900001, job_db_inx = 900000 + n, state = if(n = 8000, 3, 1024), time_submit = 1767225600 + n * 3600,
+		time_eligible = time_submit, time_start = time_submit + 3000, time_end = time_submit + 3600 - n % 50;
+	alter table runs drop n; insert into alpha_job_table select * from runs" || exit
+agree 'a day of a scrontab entry' 'window ids ids' -D -S 2026-11-20T00:55 -E 2026-11-21T00:55
+assert_equal 'has its 24 runs' "$(grep -c '^900001|' <<<"$out")" 24
+assert_contains 'and looks a week further back, not a year' "$(grep -e --jobs=900001 "$LAB/work/sacct.calls")" \
+	"--starttime=uts$(date -ud 2026-11-13 +%s) "
+agree 'which were all continued' 'window ids ids' -S 2026-11-20T00:55 -E 2026-11-21T00:55

@@ -41,7 +41,9 @@ static inline uint64_t sacct_task_key(uint64_t array, uint32_t task)
 bool sacct_takes_list(const struct words *names);
 /* Adds the option with these names, if there are any and sacct takes them. */
 void sacct_add_list(struct words *arguments, const char *option, const struct words *names);
+void sacct_add_moment(struct words *arguments, const char *option, amount moment);
 bool sacct_call(struct sacct_request *request, const struct words *filters);
-bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids);
+/* If `since` is known, runs that ended before it are left out. */
+bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids, amount since);
 
 #endif

@@ -10,30 +10,32 @@
 /* One user's jobs of a shorter time are seldom enough to repay a further call. */
 #define SHORTEST_TO_SURVEY (32 * DAY)
 
+/* scrontab keeps one id for years of runs, so those are read only from this long before the first.
+ */
+#define REQUEUED_LOOK_BACK (7 * DAY)
+
 /* A job that is asked for by id costs as much as this many in a window. The ids are held. */
 enum { COST_BY_ID = 3, MOST_BY_ID = 50000 };
+
+/* Jobs to be read again by id, as names and by id_key(). */
+struct deferred {
+	struct words names;
+	struct numbers keys;
+	amount since;
+};
 
 struct window_reading {
 	struct sacct_request *request;
 	/* The selection's terms, with the window that sacct is given. */
 	struct selection_terms window;
-	/* Jobs to be read again by id, as names and by id_key(), and those of the call in hand. */
-	struct words names;
-	struct numbers keys;
+	struct deferred whole;
+	struct deferred often_requeued;
+	/* The keys of the call in hand. */
 	struct numbers awaited;
 	/* How many jobs a survey has seen. It hands on the pending ranges itself. */
 	size_t surveyed;
 	bool has_ranges;
 };
-
-/* Epoch seconds are unambiguous when clocks go back. sacct refuses values under a million. */
-static void add_moment(struct words *arguments, const char *option, amount moment)
-{
-	struct buffer text = {0};
-
-	buffer_printf(&text, "%suts%.0f", option, larger(moment, 1e6));
-	words_add_buffer(arguments, &text);
-}
 
 /* sacct refuses a user whom passwd does not know, so then jeff lists all and filters. */
 static bool sacct_knows_users(const struct selection *selection)
@@ -47,10 +49,10 @@ static void add_filters(const struct selection *selection, const struct selectio
 	const struct words *const lists = selection->lists;
 
 	/* sacct's window ends now unless told otherwise, and must not start after its end. */
-	add_moment(arguments,
-		   "--starttime=", smaller(or_else(window->since, 0), (amount)time(NULL) - 1));
+	sacct_add_moment(arguments, "--starttime=",
+			 smaller(or_else(window->since, 0), (amount)time(NULL) - 1));
 	if (known(window->until))
-		add_moment(arguments, "--endtime=", window->until);
+		sacct_add_moment(arguments, "--endtime=", window->until);
 	if (sacct_knows_users(selection))
 		sacct_add_list(arguments, "--user=", &lists[LIST_USERS]);
 	else
@@ -66,13 +68,29 @@ static uint64_t id_key(const struct window_reading *reading, const struct job *j
 	       job->id;
 }
 
-static void defer(struct window_reading *reading, const struct job *job)
+static void defer(struct window_reading *reading, const struct job *rows, size_t count)
 {
+	const bool often =
+		count > 2 && rows[0].state == STATE_REQUEUED && rows[1].state == STATE_REQUEUED;
+	struct deferred *const deferred = often ? &reading->often_requeued : &reading->whole;
 	struct buffer name = {0};
 
-	job_id_add(&name, job);
-	words_add_buffer(&reading->names, &name);
-	numbers_add(&reading->keys, id_key(reading, job));
+	job_id_add(&name, &rows[count - 1]);
+	words_add_buffer(&deferred->names, &name);
+	numbers_add(&deferred->keys, id_key(reading, &rows[count - 1]));
+	if (often)
+		deferred->since = smaller(deferred->since, rows->submit - REQUEUED_LOOK_BACK);
+}
+
+static void forget_deferred(struct window_reading *reading)
+{
+	struct deferred *const both[] = {&reading->whole, &reading->often_requeued};
+
+	for (size_t i = 0; i < COUNT_OF(both); i++) {
+		words_free(&both[i]->names);
+		numbers_free(&both[i]->keys);
+		both[i]->since = UNKNOWN;
+	}
 }
 
 /* sacct leaves out steps and runs outside its window, which would lower the figures. */
@@ -90,7 +108,7 @@ static bool defer_edge_job(void *context, const struct job *rows, size_t count)
 		return reading->has_ranges;
 	if (!is_on_edge(&reading->window, rows, count))
 		return false;
-	defer(reading, &rows[count - 1]);
+	defer(reading, rows, count);
 	return true;
 }
 
@@ -102,10 +120,10 @@ static bool defer_if_wanted(void *context, const struct job *rows, size_t count)
 	if (rows[count - 1].task_range)
 		return false;
 	reading->surveyed++;
-	if (reading->names.count < MOST_BY_ID &&
+	if (reading->whole.names.count < MOST_BY_ID &&
 	    (count > 1 || is_on_edge(&reading->window, rows, count) ||
 	     selection_matches(reading->request->selection, rows)))
-		defer(reading, &rows[count - 1]);
+		defer(reading, rows, count);
 	return true;
 }
 
@@ -202,7 +220,7 @@ static bool is_worth_a_survey(const struct selection *selection)
 
 static bool survey_found_few(const struct window_reading *reading)
 {
-	const size_t wanted = reading->names.count;
+	const size_t wanted = reading->whole.names.count;
 
 	return wanted <= SACCT_IDS_AT_ONCE ||
 	       (wanted < MOST_BY_ID && wanted * COST_BY_ID <= reading->surveyed);
@@ -222,28 +240,27 @@ static bool list_or_survey(struct window_reading *reading)
 		if (collector->stopped || survey_found_few(reading))
 			return true;
 		reading->has_ranges = true;
-		reading->keys.count = 0;
-		words_free(&reading->names);
+		forget_deferred(reading);
 	}
 	collector->skip = defer_edge_job;
 	return list_window(reading);
 }
 
-static bool read_deferred(struct window_reading *reading)
+static bool read_deferred(struct window_reading *reading, struct deferred *deferred)
 {
 	struct run_collector *const collector = &reading->request->assembly.collector;
 
 	collector->skip = is_not_awaited;
-	for (size_t first = 0; first < reading->names.count; first += SACCT_IDS_AT_ONCE) {
-		const size_t left = reading->names.count - first;
+	for (size_t first = 0; first < deferred->names.count; first += SACCT_IDS_AT_ONCE) {
+		const size_t left = deferred->names.count - first;
 		const size_t count = left < SACCT_IDS_AT_ONCE ? left : SACCT_IDS_AT_ONCE;
 
 		reading->awaited =
-			(struct numbers){.items = reading->keys.items + first, .count = count};
+			(struct numbers){.items = deferred->keys.items + first, .count = count};
 		numbers_sort(&reading->awaited);
-		if (!sacct_call_for_ids(
-			    reading->request,
-			    &(struct words){.items = reading->names.items + first, .count = count}))
+		const struct words batch = {.items = deferred->names.items + first, .count = count};
+
+		if (!sacct_call_for_ids(reading->request, &batch, deferred->since))
 			return false;
 		run_collector_flush(collector);
 	}
@@ -253,14 +270,16 @@ static bool read_deferred(struct window_reading *reading)
 bool sacct_read_by_window(struct sacct_request *request)
 {
 	struct run_collector *const collector = &request->assembly.collector;
-	struct window_reading reading = {.request = request};
+	struct window_reading reading = {
+		.request = request, .whole.since = UNKNOWN, .often_requeued.since = UNKNOWN};
 
 	collector->context = &reading;
-	const bool done = list_or_survey(&reading) &&
-			  (request->selection->terms.enough || read_deferred(&reading));
+	const bool done =
+		list_or_survey(&reading) && (request->selection->terms.enough ||
+					     (read_deferred(&reading, &reading.whole) &&
+					      read_deferred(&reading, &reading.often_requeued)));
 
 	collector->skip = NULL;
-	words_free(&reading.names);
-	numbers_free(&reading.keys);
+	forget_deferred(&reading);
 	return done;
 }

@@ -56,6 +56,15 @@ void sacct_add_list(struct words *arguments, const char *option, const struct wo
 	words_add_buffer(arguments, &text);
 }
 
+/* Epoch seconds are unambiguous when clocks go back. sacct refuses values under a million. */
+void sacct_add_moment(struct words *arguments, const char *option, amount moment)
+{
+	struct buffer text = {0};
+
+	buffer_printf(&text, "%suts%.0f", option, larger(moment, 1e6));
+	words_add_buffer(arguments, &text);
+}
+
 static void add_clusters(const struct sacct_request *request, struct words *arguments)
 {
 	struct words own = {0};
@@ -188,7 +197,7 @@ bool sacct_call(struct sacct_request *request, const struct words *filters)
 	return result == ATTEMPT_DONE;
 }
 
-bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids)
+bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids, amount since)
 {
 	bool done = true;
 
@@ -200,6 +209,8 @@ bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids)
 									      : SACCT_IDS_AT_ONCE};
 		struct words filters = {0};
 		sacct_add_list(&filters, "--jobs=", &batch);
+		if (known(since))
+			sacct_add_moment(&filters, "--starttime=", since);
 		done = sacct_call(request, &filters);
 		words_free(&filters);
 	}
