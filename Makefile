@@ -244,7 +244,7 @@ FUZZERS = $(filter-out $(if $(filter yes,$(JS1)),,js1),$(notdir $(wildcard tests
 FUZZ_DRIVER = replay
 HARNESSES = $(FUZZERS:%=$(BUILD)/harness/%)
 WRAPPED = open getpwnam getpwuid getgrgid child_start child_start_with_input child_collect \
-	clock_now clock_steady clock_sleep output_flush
+	clock_now clock_steady clock_sleep output_flush mysql_real_connect
 
 .PHONY: fuzz run-fuzz run-replay
 

@@ -18,6 +18,8 @@ static double seconds_slept;
 void *find_no_name(void) __asm__("__wrap_getpwnam");
 void *find_no_user(void) __asm__("__wrap_getpwuid") __attribute__((alias("__wrap_getpwnam")));
 void *find_no_group(void) __asm__("__wrap_getgrgid") __attribute__((alias("__wrap_getpwnam")));
+void *find_no_server(void) __asm__("__wrap_mysql_real_connect")
+	__attribute__((alias("__wrap_getpwnam")));
 double fixed_now(void) __asm__("__wrap_clock_now");
 double time_slept(void) __asm__("__wrap_clock_steady");
 void pretend_to_sleep(double seconds) __asm__("__wrap_clock_sleep");
@@ -33,15 +35,17 @@ double time_slept(void)
 	return seconds_slept;
 }
 
+/* Oversleeping keeps a long wait to few rounds. */
 void pretend_to_sleep(double seconds)
 {
-	seconds_slept += larger(seconds, 0.001);
+	seconds_slept += larger(seconds, seconds_slept > MINUTE ? MINUTE : 0.001);
 }
 
+/* The reader leaves after an hour, which ends --watch. */
 bool keep_output(struct output *output)
 {
 	(void)output;
-	return true;
+	return seconds_slept < HOUR;
 }
 
 void *find_no_name(void)

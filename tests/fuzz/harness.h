@@ -1,7 +1,8 @@
 /*
  * Each NAME_fuzz.c defines fuzz(), and is linked with libFuzzer or with replay.c. Inside it, every
- * file that jeff opens holds the input, no user or group has a name, no program can be run, and
- * waiting takes no time. A harness that needs files and programs of its own uses site.h.
+ * file that jeff opens holds the input, no user or group has a name, no program can be run, no
+ * database answers, and waiting takes no time. A harness that needs files and programs of its own
+ * uses site.h.
  */
 #ifndef JEFF_TESTS_HARNESS_H
 #define JEFF_TESTS_HARNESS_H
@@ -28,6 +29,8 @@ bool input_contains(const char *text);
 /* A job that ran on two nodes, for parsers that only add to one. Its steps are static. */
 struct job sample_job(void);
 void check_output(struct buffer *output, const struct view_type *type, const struct format *format);
+/* No text may add a header or a part, end the message early, or be refused by a mail server. */
+void check_mail_message(char *message, bool has_html);
 /* Each checks what must hold of any output. `value` is that of the view's option, or the text of
  * its script. */
 void show_in_view(const struct view_type *type, struct style style, const char *value,

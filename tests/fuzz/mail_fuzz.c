@@ -1,51 +1,10 @@
 /* Four lines: Slurm's subject, in which a CR is a new line; --mail-user; MailFrom; MailDomain. */
 #include <unistd.h>
 
-#include "base/scan.h"
 #include "cli/command_line.h"
 #include "output/document/mail.h"
 #include "site.h"
 #include "view/job_mail.h"
-
-/* RFC 5322's. */
-enum { LONGEST_LINE = 998 };
-
-static bool is_own_header(const char *line)
-{
-	static const char *const starts[] = {" ",
-					     "From:",
-					     "To:",
-					     "Subject:",
-					     "Date:",
-					     "Auto-Submitted:",
-					     "MIME-Version:",
-					     "Content-Type:",
-					     "Content-Transfer-Encoding:"};
-
-	for (size_t i = 0; i < COUNT_OF(starts); i++)
-		if (starts_with(line, starts[i]))
-			return true;
-	return false;
-}
-
-/* No text may add a header or a part, end the message early, or be refused by a mail server. */
-static void check_message(char *message, bool has_html)
-{
-	size_t recipient_lines = 0;
-	size_t boundaries = 0;
-	bool in_body = false;
-
-	for (const char *line; (line = strsep(&message, "\n"));) {
-		REQUIRE(strlen(line) <= LONGEST_LINE && strcmp(line, ".") != 0);
-		for (const char *at = line; *at; at++)
-			REQUIRE(*at >= ' ' && *at <= '~');
-		in_body |= !*line;
-		REQUIRE(in_body || (is_own_header(line) && line[strspn(line, " ")]));
-		recipient_lines += !in_body && starts_with(line, "To:");
-		boundaries += starts_with(line, "--=_jeff");
-	}
-	REQUIRE(in_body && recipient_lines == 1 && boundaries == (has_html ? 3 : 0));
-}
 
 static void try_mail(const struct mail *mail)
 {
@@ -57,7 +16,7 @@ static void try_mail(const struct mail *mail)
 	for (size_t i = 0; i < addresses.count; i++)
 		REQUIRE(*addresses.items[i] != '-' && !strpbrk(addresses.items[i], " |/\\\"<>,"));
 	if (mail_write(mail, &message, &error))
-		check_message(buffer_text(&message), mail->html != NULL);
+		check_mail_message(buffer_text(&message), mail->html != NULL);
 	else
 		REQUIRE(!message.length);
 	words_free(&addresses);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/child.h"
+#include "base/clock.h"
 #include "base/scan.h"
 #include "cli/command_line.h"
 #include "cli/show_jobs.h"
@@ -60,11 +61,24 @@ void site_submit_with(const char *sbatch_options)
 	submit_options = sbatch_options;
 }
 
+static const struct part *present_form_of(const struct part *part)
+{
+	size_t changes = (size_t)(clock_steady() / (10 * MINUTE));
+
+	for (const struct part *later = part + 1; changes && later < parts + part_count; later++) {
+		if (strcmp(later->words, part->words) == 0) {
+			part = later;
+			changes--;
+		}
+	}
+	return part;
+}
+
 static const struct part *part_for(const char *name)
 {
 	for (size_t i = 0; i < part_count; i++)
 		if (*parts[i].words && strstr(name, parts[i].words))
-			return &parts[i];
+			return present_form_of(&parts[i]);
 	return NULL;
 }
 
@@ -126,7 +140,8 @@ int open_any_file(const char *path, int flags, ...)
 		return open_input();
 	if (strcmp(path, JOBS_PATH) == 0)
 		return open_jobs();
-	const struct part *const part = part_for(path);
+	/* One text for every process would make each its own parent. */
+	const struct part *const part = starts_with(path, "/proc/") ? NULL : part_for(path);
 
 	errno = ENOENT;
 	return part ? open_bytes(part->text, strlen(part->text)) : -1;

@@ -2,9 +2,9 @@
  * A site whose files and programs say what the input says. Each part of the input starts with a
  * line "$ WORDS". It is the text of any file whose path holds WORDS, and the output of any command
  * that does. After "$! WORDS" the command fails with that message, and after "$~ WORDS" it hangs.
- * Other files and programs do not exist. The site's jobs are those in site.c, but with
- * --source=sacct they are the lines of "$ sacct -P", as in JobID=1|State=FAILED. A CR there is a
- * new line.
+ * Of parts with the same WORDS, the next takes over every ten minutes. Other files and programs do
+ * not exist. The site's jobs are those in site.c, but with --source=sacct they are the lines of
+ * "$ sacct -P", as in JobID=1|State=FAILED. A CR there is a new line.
  */
 #ifndef JEFF_TESTS_SITE_H
 #define JEFF_TESTS_SITE_H

@@ -163,6 +163,45 @@ void check_output(struct buffer *output, const struct view_type *type, const str
 	REQUIRE(!fault);
 }
 
+/* RFC 5322's. */
+enum { LONGEST_LINE = 998 };
+
+static bool is_own_header(const char *line)
+{
+	static const char *const starts[] = {" ",
+					     "From:",
+					     "To:",
+					     "Subject:",
+					     "Date:",
+					     "Auto-Submitted:",
+					     "MIME-Version:",
+					     "Content-Type:",
+					     "Content-Transfer-Encoding:"};
+
+	for (size_t i = 0; i < COUNT_OF(starts); i++)
+		if (starts_with(line, starts[i]))
+			return true;
+	return false;
+}
+
+void check_mail_message(char *message, bool has_html)
+{
+	size_t recipient_lines = 0;
+	size_t boundaries = 0;
+	bool in_body = false;
+
+	for (const char *line; (line = strsep(&message, "\n"));) {
+		REQUIRE(strlen(line) <= LONGEST_LINE && strcmp(line, ".") != 0);
+		for (const char *at = line; *at; at++)
+			REQUIRE(*at >= ' ' && *at <= '~');
+		in_body |= !*line;
+		REQUIRE(in_body || (is_own_header(line) && line[strspn(line, " ")]));
+		recipient_lines += !in_body && starts_with(line, "To:");
+		boundaries += starts_with(line, "--=_jeff");
+	}
+	REQUIRE(in_body && recipient_lines == 1 && boundaries == (has_html ? 3 : 0));
+}
+
 void show_in_view(const struct view_type *type, struct style style, const char *value,
 		  const struct job *jobs, size_t count)
 {
