@@ -138,7 +138,7 @@ static void read_commands(struct commands *commands, const char *text, uint32_t 
 			continue;
 		if (is_letter(text[i]) && may_run(text, parts, i))
 			launchers_read_name(commands, text + i, line);
-		if (sizes_count && (is_letter(text[i]) || text[i] == '-'))
+		if (sizes_count && (is_letter(text[i]) || text[i] == '-' || text[i] == '+'))
 			program_sizes_read_name(commands, text, text + i, line);
 	}
 	free(parts);

@@ -8,6 +8,8 @@ static const char *const cpu_causes[FIXED_BY_COUNT] = {
 	[FIXED_BY_SRUN] = "gives srun a size of its own (remove it, or write $SLURM_CPUS_PER_TASK)",
 	[FIXED_BY_UNREAD_SRUN] = "gives srun options that jeff cannot read (write them out)",
 	[FIXED_BY_THREADS] = "fixes the number of threads (write $SLURM_CPUS_PER_TASK there)",
+	[FIXED_BY_ARITHMETIC] = "does arithmetic on their number (check its result, and change the "
+				"request by hand)",
 	[FIXED_BY_TRES] = "asks for them with --tres-per-task (use --cpus-per-task)",
 	[FIXED_BY_FOREIGN_DIRECTIVE] = "is another scheduler's directive (write it as #SBATCH)",
 };
@@ -21,6 +23,9 @@ static const char *const memory_causes[FIXED_BY_COUNT] = {
 			  "${SLURM_MEM_PER_NODE}M)",
 	[FIXED_BY_ARITHMETIC] = "does arithmetic on the job's memory (check its result, and change "
 				"the request by hand)",
+	[FIXED_BY_FILES_IN_MEMORY] =
+		"uses /dev/shm, whose files take memory that Slurm may not measure "
+		"(add their size, and change the request by hand)",
 };
 
 static void describe(const char *effect, struct fixed fixed, const char *cause, struct buffer *out)
@@ -39,7 +44,8 @@ void describe_fixed_sizes(const struct assessment *assessment, struct buffer *ou
 	const struct commands *const commands = &assessment->submission.commands;
 	const char *const memory_cause = memory_causes[commands->memory.by];
 
-	if (ran_out_of_memory(assessment) && commands->memory.by != FIXED_BY_ARITHMETIC)
+	if (ran_out_of_memory(assessment) && commands->memory.by != FIXED_BY_ARITHMETIC &&
+	    commands->memory.by != FIXED_BY_FILES_IN_MEMORY)
 		describe("more memory may not help", commands->memory, memory_cause, out);
 	if (!ran_to_its_end(assessment) || !can_be_sized(assessment))
 		return;
