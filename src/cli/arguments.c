@@ -180,8 +180,8 @@ static bool refuse_argument(const char *text, struct error *error)
 			text);
 	return fail_usage(
 		error,
-		"'%.200s' is not a job id such as 123 or 123_4; give a job's name to --name, "
-		"and join an optional value with '=', as in --advise=snakemake",
+		"'%.200s' is not a job id such as 123 or 123_4; give a job's name to --name or "
+		"a user's to -u, and join an optional value with '=', as in --advise=snakemake",
 		text);
 }
 
