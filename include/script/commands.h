@@ -40,6 +40,9 @@ struct commands {
 	bool fix_memory;
 	struct fixed cpus;
 	struct fixed memory;
+	/* The first line that reads the extent of the job's array, as one that shares out work
+	 * does; or 0. */
+	uint32_t array_extent_line;
 	/* The different numbers that look like counts of threads, up to the first 0. */
 	struct {
 		uint32_t count;

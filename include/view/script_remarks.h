@@ -17,5 +17,9 @@ void remark_on_script(const struct view_context *context, const struct job *job,
 		      struct document *document);
 void remark_on_job_script(const struct view_context *context, const struct row *row,
 			  struct document *document);
+/* The line that reads the size or bounds of the task's array, or 0. With one, some of the tasks
+ * cannot be submitted alone. */
+uint32_t array_extent_line(const struct view_context *context, const struct job *task);
+void describe_array_extent_line(uint32_t line, struct buffer *out);
 
 #endif

@@ -344,6 +344,10 @@ void program_sizes_read_name(struct commands *commands, const char *text, const 
 		if (!commands->fix_cpus && it_or_its_copy(is_reduced, text, at))
 			commands_fix_cpus(commands, FIXED_BY_ARITHMETIC, line);
 		read_setting(commands, text, at, line);
+	} else if (starts_with(at, "SLURM_ARRAY_TASK_") &&
+		   !starts_with(at, "SLURM_ARRAY_TASK_ID")) {
+		if (!commands->array_extent_line && at[variable_length(at)] != '=')
+			commands->array_extent_line = line;
 	} else if (starts_with(at, "shm") && follows(text, at, "/dev/")) {
 		commands_fix_memory(commands, FIXED_BY_FILES_IN_MEMORY, line);
 	} else {

@@ -101,6 +101,18 @@ static void count_as_one_run(struct evidence *evidence)
 		evidence->classes[i].elapsed.runs /= runs;
 }
 
+static bool can_run_in_part(const struct advise *advise, struct error *error)
+{
+	const uint32_t line = array_extent_line(advise->context, advise->first);
+	struct buffer why = {0};
+
+	describe_array_extent_line(line, &why);
+	if (line)
+		no_advice(error, buffer_text(&why));
+	buffer_free(&why);
+	return !line;
+}
+
 static bool choose_failed(const struct advise *advise, struct requirement *requirement,
 			  struct error *error)
 {
@@ -108,9 +120,11 @@ static bool choose_failed(const struct advise *advise, struct requirement *requi
 		return fail_usage(error, "--failed takes one job or array; name it");
 	*requirement = advise->failures.out_of_memory;
 	requirement_merge(requirement, &advise->failures.out_of_time);
-	return requirement->jobs ||
-	       no_advice(error,
-			 "nothing ran out of memory or time, so no larger request would mend it");
+	if (!requirement->jobs)
+		return no_advice(
+			error,
+			"nothing ran out of memory or time, so no larger request would mend it");
+	return can_run_in_part(advise, error);
 }
 
 static void add_failed_tasks(const struct advise *advise, struct buffer *out)
@@ -261,11 +275,11 @@ static bool finish(struct view *view, struct error *error)
 	if (!kills_are_sized(&requirement, error) ||
 	    !is_within_limits(context, &requirement, &advice, error))
 		return false;
-	if (!advice_has_options(&advice))
-		return no_advice(error, why_none(&requirement));
-	if (advice.memory_per == PER_UNKNOWN && !context->script &&
+	if (advice.memory_per == PER_UNKNOWN && !context->script && !requirement.heterogeneous &&
 	    advice.next.memory > advice.asked.memory)
 		return refuse_unknown_form(advise, error);
+	if (!advice_has_options(&advice))
+		return no_advice(error, why_none(&requirement));
 	if (context->script && !suits_script(advise, &advice, error))
 		return false;
 	describe_unknown_time_limit(&requirement, &advice, &advise->notes);

@@ -157,6 +157,8 @@ static void write_failed_tasks(const struct summary *summary, struct document *d
 		failures_add_array_option(document_add_span(document, SPAN_CODE), failures, ~0U,
 					  throttle);
 	}
+	describe_array_extent_line(array_extent_line(summary->context, summary->first),
+				   document_add_remark(document, REMARK_SCRIPT));
 }
 
 static void describe_use(const struct distribution *distribution, struct buffer *out)
@@ -345,7 +347,7 @@ void summary_write(struct summary *summary, struct document *document)
 
 	if (charted || known(terms.node_memory) || terms.slack > 1)
 		summary_write_what_if(distribution, &memory, advice.next.memory, terms, document);
-	if (charted)
+	if (charted && !(distribution->array && array_extent_line(context, summary->first)))
 		write_split(summary, requirement, advice.next.memory, document);
 }
 

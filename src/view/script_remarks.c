@@ -8,8 +8,7 @@ static const char *const cpu_causes[FIXED_BY_COUNT] = {
 	[FIXED_BY_SRUN] = "gives srun a size of its own (remove it, or write $SLURM_CPUS_PER_TASK)",
 	[FIXED_BY_UNREAD_SRUN] = "gives srun options that jeff cannot read (write them out)",
 	[FIXED_BY_THREADS] = "fixes the number of threads (write $SLURM_CPUS_PER_TASK there)",
-	[FIXED_BY_ARITHMETIC] = "does arithmetic on their number (check its result, and change the "
-				"request by hand)",
+	[FIXED_BY_ARITHMETIC] = "does arithmetic on their number (change the request by hand)",
 	[FIXED_BY_TRES] = "asks for them with --tres-per-task (use --cpus-per-task)",
 	[FIXED_BY_FOREIGN_DIRECTIVE] = "is another scheduler's directive (write it as #SBATCH)",
 };
@@ -70,6 +69,22 @@ void describe_unseen_script(const struct view_context *context, const struct job
 		buffer_add_item(out, "; ",
 				"the script could not be read, so check that it fixes no sizes of "
 				"its own, or let --patch SCRIPT do so");
+}
+
+uint32_t array_extent_line(const struct view_context *context, const struct job *task)
+{
+	const struct script_file *const script = task->array_id ? view_script(context, task) : NULL;
+
+	return script ? script->submission.commands.array_extent_line : 0;
+}
+
+void describe_array_extent_line(uint32_t line, struct buffer *out)
+{
+	if (line)
+		buffer_printf(out,
+			      "under another --array the tasks may do other work, as line %u reads "
+			      "the array's size or bounds (write the number there)",
+			      line);
 }
 
 void remark_on_script(const struct view_context *context, const struct job *job,

@@ -78,3 +78,13 @@ printf '#!/bin/bash\n#SBATCH --array=%s,900%%2\nwork\n' "$TASKS" >job.sh
 assert_contains "a trial on part of the script's range does not" "$(advice "$ARRAY")" --time=10:00:00
 assert_equal "nor in its summary" "$(next_time "$ARRAY")" "$(advice "$ARRAY")"
 assert_equal "nor in its history" "$(next_time --history "$ARRAY")" "$(advice "$ARRAY")"
+
+change "update alpha_job_table set state = 6 where id_array_job = $ARRAY and id_array_task = ${TASKS%%,*}"
+# shellcheck disable=SC2016 # for the job's shell
+printf '#!/bin/bash\n#SBATCH --array=%s\n%s\n' "$TASKS" 'work --part $SLURM_ARRAY_TASK_ID' >job.sh
+assert_contains "a task that timed out can run again alone" "$("$JEFF" --advise --failed "$ARRAY" 2>/dev/null)" "--array=${TASKS%%,*} "
+# shellcheck disable=SC2016
+sed -i '$s/$/ --of $SLURM_ARRAY_TASK_COUNT/' job.sh
+run "$JEFF" --advise --failed "$ARRAY"
+assert_matches "but not if the array's size decides its work" "$status:$out:$err" "^5::.*line 3 reads the array's size"
+assert_contains "which the summary says too" "$("$JEFF" "$ARRAY" | tr -s ' \n' ' ')" "line 3 reads the array's size"
