@@ -289,8 +289,13 @@ static void describe_why_cpus_stay(const struct row *row, struct buffer *out)
 	amount needed = 0;
 
 	if (!findings_include(&row->findings, REMARK_IDLE_CPUS) ||
-	    !ran_to_its_end(&row->assessment) ||
 	    differ(row->advice.next.cpus, row->advice.asked.cpus))
+		return;
+	if (timed_out(&row->assessment) && may_lack_killed_program(&row->assessment))
+		buffer_add_item(
+			out, "; ",
+			"Slurm may not have counted the CPU time of a program that it killed");
+	if (!ran_to_its_end(&row->assessment))
 		return;
 	for (size_t i = 0; i < evidence->class_count; i++)
 		needed = larger(needed, evidence->classes[i].needed_cpus);

@@ -55,3 +55,17 @@ killed_on() {
 assert_matches 'nodes are counted from their list' "$(killed_on '' '')" '^3\|[0-9]+$'
 assert_equal 'also where AllocTRES says that there are none' "$(killed_on '' ,node=0)" "$(killed_on '' '')"
 assert_equal 'or NNodes does' "$(killed_on 0 '')" "$(killed_on '' '')"
+
+# timed_out TOTAL_CPU SAMPLES [OPTION]: ten hours on 16 CPUs.
+timed_out() {
+	printf '%s\n' 'JobID|State|Elapsed|Timelimit|AllocCPUS|NNodes|TotalCPU|ReqMem|MaxRSS|TRESUsageInTot' \
+		"7|TIMEOUT|10:00:00|10:00:00|16|1|$1|32Gn||" "7.batch|CANCELLED|10:00:00||16|1|$1|32Gn|20G|$2" |
+		if_it_works "$JEFF" --from-sacct - "${@:3}" 2>/dev/null
+}
+assert_equal 'CPU time that may lack the killed program lowers no CPUs' "$(timed_out 04:00:00 '' --advise)" '--mem=32G --time=20:00:00'
+assert_contains 'and the report says why' "$(timed_out 04:00:00 '')" 'a program that it killed'
+assert_contains 'samples that agree with it do' "$(timed_out 04:00:00 cpu=04:00:00,mem=20G --advise)" --cpus-per-task=1
+assert_contains 'as does just one busy CPU' "$(timed_out 09:55:00 '' --advise)" --cpus-per-task=1
+
+run "$JEFF" --from-sacct <(seff_text 7 1 15.00 93.75 | sed 's/COMPLETED/OUT_OF_MEMORY/; s/ (16.*//') --advise
+assert_matches "seff's text of a kill for memory leads to --patch" "$status $err" '^5 .*needs more memory.*--patch'
