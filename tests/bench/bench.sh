@@ -142,8 +142,8 @@ section_short() {
 	local size name uid count day='-S 2026-06-10 -E 2026-06-11' in_day='j.time_end>=1781049600 AND j.time_end<1781136000'
 	heading 'Short listings, six columns'
 	for size in 30 100 400 1000 3000; do
-		read -r name uid count < <(nearest a.user,id_user "$IN_YEAR" $size)
-		TURN_COUNT=15 beside_bare "a user's year of $count jobs" 10 "-u $name $YEAR -P -o $SIX" "id_user=$uid AND $IN_YEAR"
+		read -r name uid count < <(nearest a.user,id_user "$IN_MONTH" $size)
+		TURN_COUNT=15 beside_bare "a user's month of $count jobs" 10 "-u $name $MONTH -P -o $SIX" "id_user=$uid AND $IN_MONTH"
 	done
 	read -r name count < <(nearest a.acct "$in_day" 20)
 	TURN_COUNT=15 beside_bare "an account's day of $count jobs" 10 "-A $name $day -P -o $SIX" "a.acct=\"$name\" AND $in_day"
@@ -152,6 +152,19 @@ section_short() {
 	TURN_COUNT=15 beside_bare 'a day of all users' 3 "-a $day -P -o $SIX" "$in_day"
 	TURN_COUNT=15 beside_bare 'its failed jobs' 10 "-a -s F $day -P -o $SIX" "j.state=5 AND $in_day"
 	TURN_COUNT=15 beside_bare 'its jobs in one partition' 10 "-a -r gpu $day -P -o $SIX" "j.partition=\"gpu\" AND $in_day"
+}
+
+# through_sacct WHAT OPTIONS
+through_sacct() { row "$1" "$(seconds 1 "$JEFF --source=sacct -a $MONTH -P $2")" '' "$every_step"; }
+
+section_sacct() {
+	local every_step
+	heading 'A month through sacct, beside all its steps'
+	every_step=$(seconds 1 "sacct -a $MONTH -P -o $SIX_FIELDS")
+	through_sacct 'six columns' "-o $SIX"
+	through_sacct 'columns that need no steps' '-o JobID,User,State,Elapsed'
+	through_sacct 'a rare state' "-o $SIX -s NF"
+	through_sacct 'the largest partition' "-o $SIX -r shared"
 }
 
 section_year() {
@@ -236,5 +249,5 @@ section_setgid() {
 
 set_up
 echo "$JOBS jobs ($SHAPE), $(nproc) cores, $(sql -e 'select version()'), $(sacct -V). Times are medians."
-[ $# -gt 0 ] || set -- one month parts staff array shapes short year memory saved setgid
+[ $# -gt 0 ] || set -- one month parts staff array shapes short sacct year memory saved setgid
 for section; do "section_$section"; done
