@@ -79,6 +79,17 @@ assert_contains "a trial on part of the script's range does not" "$(advice "$ARR
 assert_equal "nor in its summary" "$(next_time "$ARRAY")" "$(advice "$ARRAY")"
 assert_equal "nor in its history" "$(next_time --history "$ARRAY")" "$(advice "$ARRAY")"
 
+# One task needs far more than the others, so a split pays.
+change "update alpha_job_table set tres_alloc = '1=1,2=65536,4=1', mem_req = 65536, time_end = time_start + 3600 where id_array_job = $ARRAY;
+	update alpha_step_table s join alpha_job_table j using (job_db_inx) set s.time_start = j.time_start, s.time_end = j.time_end, user_sec = 3500,
+		s.tres_alloc = j.tres_alloc, tres_usage_in_max = concat('2=', if(id_array_task = ${TASKS%%,*}, 40, 1) << 30),
+		tres_usage_in_tot = concat('2=', if(id_array_task = ${TASKS%%,*}, 40, 1) << 30) where id_array_job = $ARRAY and id_step = -5"
+printf '#!/bin/bash\n#SBATCH --array=%s\nwork\n' "$TASKS" >job.sh
+assert_contains "tasks of two sizes can be submitted apart" "$("$JEFF" "$ARRAY")" 'Cheapest split'
+# shellcheck disable=SC2016
+sed -i '$s/$/ --last $SLURM_ARRAY_TASK_MAX/' job.sh
+assert_lacks "unless the array's bounds decide their work" "$("$JEFF" "$ARRAY")" 'Cheapest split'
+
 change "update alpha_job_table set state = 6 where id_array_job = $ARRAY and id_array_task = ${TASKS%%,*}"
 # shellcheck disable=SC2016 # for the job's shell
 printf '#!/bin/bash\n#SBATCH --array=%s\n%s\n' "$TASKS" 'work --part $SLURM_ARRAY_TASK_ID' >job.sh

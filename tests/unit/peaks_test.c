@@ -218,6 +218,9 @@ static void test_bound_for_some_tasks(void **state)
 	step.memory = (struct spread){.total = 310, .most = 100, .least = 10};
 	assert_amount(peaks_of_tasks(&job_blank, &step, 2), 200);
 	assert_amount(peaks_of_tasks(&job_blank, &step, 4), 310);
+	/* A least that the total has no room for must not take two tasks below half of it. */
+	step.memory.least = 300;
+	assert_amount(peaks_of_tasks(&job_blank, &step, 2), 155);
 }
 
 int main(void)

@@ -23,10 +23,12 @@ struct sweep {
 amount peaks_of_tasks(const struct job *job, const struct step *step, amount k)
 {
 	const amount total = step_memory(job, step);
-	const amount others = (step_tasks(job, step) - k) * or_else(step->memory.least, 0);
+	const amount tasks = step_tasks(job, step);
+	const amount others = (tasks - k) * or_else(step->memory.least, 0);
+	/* The largest tasks hold at least their even part, even if the figures disagree. */
+	const amount left = larger(total - or_else(others, 0), k < tasks ? total * k / tasks : 0);
 
-	return larger(smaller(k * step->memory.most, total - or_else(others, 0)),
-		      step->memory.most);
+	return larger(smaller(k * step->memory.most, left), step->memory.most);
 }
 
 /* Slurm does not store where tasks ran, so this is the most that the node can have had. */
