@@ -52,3 +52,29 @@ assert_equal 'has its 24 runs' "$(grep -c '^900001|' <<<"$out")" 24
 assert_contains 'and looks a week further back, not a year' "$(grep -e --jobs=900001 "$LAB/work/sacct.calls")" \
 	"--starttime=uts$(date -ud 2026-11-13 +%s) "
 agree 'which were all continued' 'window ids ids' -S 2026-11-20T00:55 -E 2026-11-21T00:55
+# This sacct has no Restarts, so the number of a run comes from counting all the rows before it.
+run "$JEFF" --source=sacct -a --explain -r few -S 2026-11-30T04:55 -E 2026-11-30T10:00
+given "$out" assert_contains 'its last run keeps its number' "$(tr -d , <<<"$out" | tr -s ' \n' ' ')" 'run 8001 of the job'
+
+# reuse_id ID ASSIGNMENTS: a job of November's last day gets the id of an earlier one.
+reuse_id() {
+	sql slurm_acct_db -e "create temporary table again as select * from alpha_job_table where id_job = 1000;
+		update again set id_job = $1, job_db_inx = 800000 + $1, \`partition\` = 'most', state = 3, id_user = 5999,
+			time_submit = 1795996800, $2;
+		update again set time_eligible = time_submit, time_start = if(state = 3, time_submit, 0), time_end = time_submit + 60;
+		insert into alpha_job_table select * from again" || exit
+}
+sql slurm_acct_db -e "delete from alpha_job_table where id_job = 900001" || exit
+mapfile -t early < <(sql slurm_acct_db -e "select id_job from alpha_job_table where \`partition\` = 'few' and id_array_job = 0
+	and het_job_id = 0 and state = 3 and time_submit > 1767225600 order by id_job limit 3")
+reuse_id "${early[0]}" 'het_job_id = 990000, het_job_offset = 1'
+reuse_id "${early[1]}" "id_array_job = id_job, id_array_task = 4294967294, array_task_str = '0xF0', state = 4, nodelist = 'None assigned'"
+agree 'jobs whose ids went to a component and to a range' 'survey ids' -r few
+assert_equal 'are listed' "$(cut -d'|' -f1 <<<"$out" | grep -cxE "${early[0]}|${early[1]}")" 2
+agree 'and so are those' 'survey window ids' -r most
+
+# With so much text, jeff has let go of an id's first job when its second comes.
+reuse_id "${early[2]}" "\`partition\` = 'few'"
+sql slurm_acct_db -e "update alpha_job_table set work_dir = repeat('/work', 400)" || exit
+COLUMNS_ASKED+=,WorkDir agree 'two jobs of one id, far apart' 'survey ids ids' -D -r some,few
+assert_equal 'come once each' "$(grep -c "^${early[2]}|" <<<"$out")" 2

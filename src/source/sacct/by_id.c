@@ -92,7 +92,7 @@ static bool read_named_on(struct sacct_request *request, const char *cluster)
 			request->tasks = &tasks;
 	}
 	request->wants_only_ranges = false;
-	bool done = sacct_call_for_ids(request, &names, UNKNOWN);
+	bool done = sacct_call_for_ids(request, &names);
 
 	request->tasks = NULL;
 	numbers_sort(&tasks);
@@ -101,7 +101,7 @@ static bool read_named_on(struct sacct_request *request, const char *cluster)
 		name_array_of_missing(&tasks, ids.items + first, alike, &arrays);
 	}
 	request->wants_only_ranges = true;
-	done = done && sacct_call_for_ids(request, &arrays, UNKNOWN);
+	done = done && sacct_call_for_ids(request, &arrays);
 	words_free(&arrays);
 	words_free(&names);
 	numbers_free(&tasks);

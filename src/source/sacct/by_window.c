@@ -30,8 +30,9 @@ struct window_reading {
 	struct selection_terms window;
 	struct deferred whole;
 	struct deferred often_requeued;
-	/* The keys of the call in hand. */
+	/* The keys of the call in hand, and of those before it. */
 	struct numbers awaited;
+	struct numbers asked;
 	/* How many jobs a survey has seen. It hands on the pending ranges itself. */
 	size_t surveyed;
 	bool has_ranges;
@@ -68,6 +69,20 @@ static uint64_t id_key(const struct window_reading *reading, const struct job *j
 	       job->id;
 }
 
+/* A task's name is cheaper, as its id may be its array's, but finds no other job with that id. */
+static void add_name(struct buffer *name, const struct job *rows, size_t count)
+{
+	bool one_job = true;
+
+	for (size_t i = 0; i < count; i++)
+		one_job = one_job && !rows[i].task_range && rows[i].array_id == rows->array_id &&
+			  rows[i].het_id == rows->het_id;
+	if (one_job)
+		job_id_add(name, rows);
+	else
+		buffer_add_number(name, rows->id);
+}
+
 static void defer(struct window_reading *reading, const struct job *rows, size_t count)
 {
 	const bool often =
@@ -75,7 +90,7 @@ static void defer(struct window_reading *reading, const struct job *rows, size_t
 	struct deferred *const deferred = often ? &reading->often_requeued : &reading->whole;
 	struct buffer name = {0};
 
-	job_id_add(&name, &rows[count - 1]);
+	add_name(&name, rows, count);
 	words_add_buffer(&deferred->names, &name);
 	numbers_add(&deferred->keys, id_key(reading, &rows[count - 1]));
 	if (often)
@@ -100,11 +115,16 @@ static bool is_on_edge(const struct selection_terms *window, const struct job *r
 	       (known(window->until) && state_may_continue(rows[count - 1].state));
 }
 
+static bool is_only_a_range(const struct job *rows, size_t count)
+{
+	return count == 1 && rows->task_range;
+}
+
 static bool defer_edge_job(void *context, const struct job *rows, size_t count)
 {
 	struct window_reading *const reading = context;
 
-	if (rows[count - 1].task_range)
+	if (is_only_a_range(rows, count))
 		return reading->has_ranges;
 	if (!is_on_edge(&reading->window, rows, count))
 		return false;
@@ -117,7 +137,7 @@ static bool defer_if_wanted(void *context, const struct job *rows, size_t count)
 {
 	struct window_reading *const reading = context;
 
-	if (rows[count - 1].task_range)
+	if (is_only_a_range(rows, count))
 		return false;
 	reading->surveyed++;
 	if (reading->whole.names.count < MOST_BY_ID &&
@@ -246,23 +266,75 @@ static bool list_or_survey(struct window_reading *reading)
 	return list_window(reading);
 }
 
-static bool read_deferred(struct window_reading *reading, struct deferred *deferred)
+static void add_awaited_names(const struct window_reading *reading, const struct deferred *deferred,
+			      struct words *names)
+{
+	for (size_t i = 0; i < deferred->keys.count; i++)
+		if (numbers_contain(&reading->awaited, deferred->keys.items[i]))
+			words_add(names, deferred->names.items[i]);
+}
+
+/* Before 24.11 no row tells the number of its run, which a finding gives. */
+static bool must_count_runs(const struct sacct_request *request)
+{
+	return (request->selection->terms.needs & NEED_OUTCOME) &&
+	       (request->source->refused & FIELD_BIT(F_RESTARTS));
+}
+
+static bool call_for_names(struct sacct_request *request, const struct words *names,
+			   const char *option, amount moment)
+{
+	struct words filters = {0};
+
+	sacct_add_list(&filters, "--jobs=", names);
+	if (known(moment))
+		sacct_add_moment(&filters, option, moment);
+	const bool done = sacct_call(request, &filters);
+
+	words_free(&filters);
+	return done;
+}
+
+/*
+ * An id whose rows lie far apart may have been deferred twice, under two names. Runs that ended
+ * before `since` are left out, or come without steps if they must be counted.
+ */
+static bool read_awaited(struct window_reading *reading, amount since)
+{
+	struct sacct_request *const request = reading->request;
+	struct words names = {0};
+	bool done = true;
+
+	add_awaited_names(reading, &reading->whole, &names);
+	add_awaited_names(reading, &reading->often_requeued, &names);
+	if (known(since) && must_count_runs(request)) {
+		request->wants_no_steps = true;
+		done = call_for_names(request, &names, "--endtime=", since);
+		request->wants_no_steps = false;
+	}
+	done = done && call_for_names(request, &names, "--starttime=", since);
+	if (done)
+		run_collector_flush(&request->assembly.collector);
+	words_free(&names);
+	return done;
+}
+
+static bool read_deferred(struct window_reading *reading, const struct deferred *deferred)
 {
 	struct run_collector *const collector = &reading->request->assembly.collector;
+	const struct numbers *const keys = &deferred->keys;
+	struct numbers *const awaited = &reading->awaited;
 
 	collector->skip = is_not_awaited;
-	for (size_t first = 0; first < deferred->names.count; first += SACCT_IDS_AT_ONCE) {
-		const size_t left = deferred->names.count - first;
-		const size_t count = left < SACCT_IDS_AT_ONCE ? left : SACCT_IDS_AT_ONCE;
-
-		reading->awaited =
-			(struct numbers){.items = deferred->keys.items + first, .count = count};
-		numbers_sort(&reading->awaited);
-		const struct words batch = {.items = deferred->names.items + first, .count = count};
-
-		if (!sacct_call_for_ids(reading->request, &batch, deferred->since))
+	for (size_t next = 0; next < keys->count && !collector->stopped;) {
+		for (awaited->count = 0; next < keys->count && awaited->count < SACCT_IDS_AT_ONCE;
+		     next++)
+			if (!numbers_contain(&reading->asked, keys->items[next]))
+				numbers_add(awaited, keys->items[next]);
+		numbers_sort(awaited);
+		numbers_merge(&reading->asked, awaited);
+		if (awaited->count && !read_awaited(reading, deferred->since))
 			return false;
-		run_collector_flush(collector);
 	}
 	return true;
 }
@@ -280,6 +352,8 @@ bool sacct_read_by_window(struct sacct_request *request)
 					      read_deferred(&reading, &reading.often_requeued)));
 
 	collector->skip = NULL;
+	numbers_free(&reading.awaited);
+	numbers_free(&reading.asked);
 	forget_deferred(&reading);
 	return done;
 }

@@ -197,7 +197,7 @@ bool sacct_call(struct sacct_request *request, const struct words *filters)
 	return result == ATTEMPT_DONE;
 }
 
-bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids, amount since)
+bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids)
 {
 	bool done = true;
 
@@ -209,8 +209,6 @@ bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids, 
 									      : SACCT_IDS_AT_ONCE};
 		struct words filters = {0};
 		sacct_add_list(&filters, "--jobs=", &batch);
-		if (known(since))
-			sacct_add_moment(&filters, "--starttime=", since);
 		done = sacct_call(request, &filters);
 		words_free(&filters);
 	}
