@@ -22,7 +22,6 @@ static bool lacks_steps(const struct job *job, uint32_t needs, amount age)
 {
 	const bool very_recent = age < 2 * STEPS_SECONDS;
 
-	/* sacct lists the steps even so, but is not asked for their usage. */
 	if (!(needs & NEED_STEPS))
 		return false;
 	if (!job->step_count)

@@ -162,7 +162,16 @@ static void only_what_may_run_fixes_the_request(void **state)
 		{"work -t $(( ${SLURM_CPUS_PER_TASK:-1} / parts ))", CPUS},
 		{"all=$SLURM_CPUS_ON_NODE\nwork -t $(expr $all - 2)", CPUS},
 		{"Rscript -e 'n <- as.integer(Sys.getenv(\"SLURM_NTASKS\")) - 1'", CPUS},
+	};
 
+	(void)state;
+	FOR_EACH(row, cases)
+		assert_fixes(row);
+}
+
+static void look_alikes_fix_nothing(void **state)
+{
+	static const struct fixing cases[] = {
 		{"all=$SLURM_MEM_PER_NODE\nwork --memory $all\nsleep $((2 * 2))", NEITHER},
 		{"work --memory $SLURM_MEM_PER_NODE -1 reads", NEITHER},
 		{"sbatch -t 5 \\\n --mem=3G next.sh", NEITHER},
@@ -340,6 +349,7 @@ int main(void)
 		cmocka_unit_test(gpus_keep_the_cpus),
 		cmocka_unit_test(commands_can_fix_the_request),
 		cmocka_unit_test(only_what_may_run_fixes_the_request),
+		cmocka_unit_test(look_alikes_fix_nothing),
 		cmocka_unit_test(abbreviations_are_read),
 		cmocka_unit_test(threads_fix_the_cpus_that_they_equal),
 		cmocka_unit_test(the_line_that_fixes_memory_is_found),

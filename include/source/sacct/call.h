@@ -43,6 +43,5 @@ bool sacct_takes_list(const struct words *names);
 void sacct_add_list(struct words *arguments, const char *option, const struct words *names);
 void sacct_add_moment(struct words *arguments, const char *option, amount moment);
 bool sacct_call(struct sacct_request *request, const struct words *filters);
-bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids);
 
 #endif

@@ -5,6 +5,24 @@
 /* slurmdbd makes one condition of each id, so past a few tasks the whole array is cheaper. */
 enum { TASKS_BY_NAME = 50 };
 
+static bool call_for_ids(struct sacct_request *request, const struct words *ids)
+{
+	bool done = true;
+
+	for (size_t first = 0; done && first < ids->count && !request->assembly.collector.stopped;
+	     first += SACCT_IDS_AT_ONCE) {
+		const size_t left = ids->count - first;
+		const struct words batch = {.items = ids->items + first,
+					    .count = left < SACCT_IDS_AT_ONCE ? left
+									      : SACCT_IDS_AT_ONCE};
+		struct words filters = {0};
+		sacct_add_list(&filters, "--jobs=", &batch);
+		done = sacct_call(request, &filters);
+		words_free(&filters);
+	}
+	return done;
+}
+
 /* How many of the ids have the number of the first. */
 static size_t count_same_number(const struct job_id *ids, size_t count)
 {
@@ -92,7 +110,7 @@ static bool read_named_on(struct sacct_request *request, const char *cluster)
 			request->tasks = &tasks;
 	}
 	request->wants_only_ranges = false;
-	bool done = sacct_call_for_ids(request, &names);
+	bool done = call_for_ids(request, &names);
 
 	request->tasks = NULL;
 	numbers_sort(&tasks);
@@ -101,7 +119,7 @@ static bool read_named_on(struct sacct_request *request, const char *cluster)
 		name_array_of_missing(&tasks, ids.items + first, alike, &arrays);
 	}
 	request->wants_only_ranges = true;
-	done = done && sacct_call_for_ids(request, &arrays);
+	done = done && call_for_ids(request, &arrays);
 	words_free(&arrays);
 	words_free(&names);
 	numbers_free(&tasks);

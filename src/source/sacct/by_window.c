@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "base/clock.h"
+#include "source/sacct/deferred_jobs.h"
 #include "source/slurmdbd_settings.h"
 
 /* With no name to go by, sacct sends all of a user's jobs, so it looks back only this far. */
@@ -10,29 +11,14 @@
 /* One user's jobs of a shorter time are seldom enough to repay a further call. */
 #define SHORTEST_TO_SURVEY (32 * DAY)
 
-/* scrontab keeps one id for years of runs, so those are read only from this long before the first.
- */
-#define REQUEUED_LOOK_BACK (7 * DAY)
-
 /* A job that is asked for by id costs as much as this many in a window. The ids are held. */
 enum { COST_BY_ID = 3, MOST_BY_ID = 50000 };
-
-/* Jobs to be read again by id, as names and by id_key(). */
-struct deferred {
-	struct words names;
-	struct numbers keys;
-	amount since;
-};
 
 struct window_reading {
 	struct sacct_request *request;
 	/* The selection's terms, with the window that sacct is given. */
 	struct selection_terms window;
-	struct deferred whole;
-	struct deferred often_requeued;
-	/* The keys of the call in hand, and of those before it. */
-	struct numbers awaited;
-	struct numbers asked;
+	struct deferred_jobs deferred;
 	/* How many jobs a survey has seen. It hands on the pending ranges itself. */
 	size_t surveyed;
 	bool has_ranges;
@@ -62,52 +48,6 @@ static void add_filters(const struct selection *selection, const struct selectio
 	sacct_add_list(arguments, "--name=", &lists[LIST_NAMES]);
 }
 
-static uint64_t id_key(const struct window_reading *reading, const struct job *job)
-{
-	return (uint64_t)run_collector_cluster_number(&reading->request->assembly.collector, job)
-		       << 32 |
-	       job->id;
-}
-
-/* A task's name is cheaper, as its id may be its array's, but finds no other job with that id. */
-static void add_name(struct buffer *name, const struct job *rows, size_t count)
-{
-	bool one_job = true;
-
-	for (size_t i = 0; i < count; i++)
-		one_job = one_job && !rows[i].task_range && rows[i].array_id == rows->array_id &&
-			  rows[i].het_id == rows->het_id;
-	if (one_job)
-		job_id_add(name, rows);
-	else
-		buffer_add_number(name, rows->id);
-}
-
-static void defer(struct window_reading *reading, const struct job *rows, size_t count)
-{
-	const bool often =
-		count > 2 && rows[0].state == STATE_REQUEUED && rows[1].state == STATE_REQUEUED;
-	struct deferred *const deferred = often ? &reading->often_requeued : &reading->whole;
-	struct buffer name = {0};
-
-	add_name(&name, rows, count);
-	words_add_buffer(&deferred->names, &name);
-	numbers_add(&deferred->keys, id_key(reading, &rows[count - 1]));
-	if (often)
-		deferred->since = smaller(deferred->since, rows->submit - REQUEUED_LOOK_BACK);
-}
-
-static void forget_deferred(struct window_reading *reading)
-{
-	struct deferred *const both[] = {&reading->whole, &reading->often_requeued};
-
-	for (size_t i = 0; i < COUNT_OF(both); i++) {
-		words_free(&both[i]->names);
-		numbers_free(&both[i]->keys);
-		both[i]->since = UNKNOWN;
-	}
-}
-
 /* sacct leaves out steps and runs outside its window, which would lower the figures. */
 static bool is_on_edge(const struct selection_terms *window, const struct job *rows, size_t count)
 {
@@ -128,7 +68,7 @@ static bool defer_edge_job(void *context, const struct job *rows, size_t count)
 		return reading->has_ranges;
 	if (!is_on_edge(&reading->window, rows, count))
 		return false;
-	defer(reading, rows, count);
+	deferred_jobs_add(&reading->deferred, rows, count);
 	return true;
 }
 
@@ -140,20 +80,11 @@ static bool defer_if_wanted(void *context, const struct job *rows, size_t count)
 	if (is_only_a_range(rows, count))
 		return false;
 	reading->surveyed++;
-	if (reading->whole.names.count < MOST_BY_ID &&
+	if (reading->deferred.whole.names.count < MOST_BY_ID &&
 	    (count > 1 || is_on_edge(&reading->window, rows, count) ||
 	     selection_matches(reading->request->selection, rows)))
-		defer(reading, rows, count);
+		deferred_jobs_add(&reading->deferred, rows, count);
 	return true;
-}
-
-/* An id is asked of every cluster, and may be an array's on another, so other jobs can come too. */
-static bool is_not_awaited(void *context, const struct job *rows, size_t count)
-{
-	const struct window_reading *const reading = context;
-
-	(void)count;
-	return !numbers_contain(&reading->awaited, id_key(reading, rows));
 }
 
 /* sacct does not say what MaxQueryTimeRange is. sacctmgr does; failing that, the window is halved.
@@ -240,7 +171,7 @@ static bool is_worth_a_survey(const struct selection *selection)
 
 static bool survey_found_few(const struct window_reading *reading)
 {
-	const size_t wanted = reading->whole.names.count;
+	const size_t wanted = reading->deferred.whole.names.count;
 
 	return wanted <= SACCT_IDS_AT_ONCE ||
 	       (wanted < MOST_BY_ID && wanted * COST_BY_ID <= reading->surveyed);
@@ -260,100 +191,23 @@ static bool list_or_survey(struct window_reading *reading)
 		if (collector->stopped || survey_found_few(reading))
 			return true;
 		reading->has_ranges = true;
-		forget_deferred(reading);
+		deferred_jobs_clear(&reading->deferred);
 	}
 	collector->skip = defer_edge_job;
 	return list_window(reading);
 }
 
-static void add_awaited_names(const struct window_reading *reading, const struct deferred *deferred,
-			      struct words *names)
-{
-	for (size_t i = 0; i < deferred->keys.count; i++)
-		if (numbers_contain(&reading->awaited, deferred->keys.items[i]))
-			words_add(names, deferred->names.items[i]);
-}
-
-/* Before 24.11 no row tells the number of its run, which a finding gives. */
-static bool must_count_runs(const struct sacct_request *request)
-{
-	return (request->selection->terms.needs & NEED_OUTCOME) &&
-	       (request->source->refused & FIELD_BIT(F_RESTARTS));
-}
-
-static bool call_for_names(struct sacct_request *request, const struct words *names,
-			   const char *option, amount moment)
-{
-	struct words filters = {0};
-
-	sacct_add_list(&filters, "--jobs=", names);
-	if (known(moment))
-		sacct_add_moment(&filters, option, moment);
-	const bool done = sacct_call(request, &filters);
-
-	words_free(&filters);
-	return done;
-}
-
-/*
- * An id whose rows lie far apart may have been deferred twice, under two names. Runs that ended
- * before `since` are left out, or come without steps if they must be counted.
- */
-static bool read_awaited(struct window_reading *reading, amount since)
-{
-	struct sacct_request *const request = reading->request;
-	struct words names = {0};
-	bool done = true;
-
-	add_awaited_names(reading, &reading->whole, &names);
-	add_awaited_names(reading, &reading->often_requeued, &names);
-	if (known(since) && must_count_runs(request)) {
-		request->wants_no_steps = true;
-		done = call_for_names(request, &names, "--endtime=", since);
-		request->wants_no_steps = false;
-	}
-	done = done && call_for_names(request, &names, "--starttime=", since);
-	if (done)
-		run_collector_flush(&request->assembly.collector);
-	words_free(&names);
-	return done;
-}
-
-static bool read_deferred(struct window_reading *reading, const struct deferred *deferred)
-{
-	struct run_collector *const collector = &reading->request->assembly.collector;
-	const struct numbers *const keys = &deferred->keys;
-	struct numbers *const awaited = &reading->awaited;
-
-	collector->skip = is_not_awaited;
-	for (size_t next = 0; next < keys->count && !collector->stopped;) {
-		for (awaited->count = 0; next < keys->count && awaited->count < SACCT_IDS_AT_ONCE;
-		     next++)
-			if (!numbers_contain(&reading->asked, keys->items[next]))
-				numbers_add(awaited, keys->items[next]);
-		numbers_sort(awaited);
-		numbers_merge(&reading->asked, awaited);
-		if (awaited->count && !read_awaited(reading, deferred->since))
-			return false;
-	}
-	return true;
-}
-
 bool sacct_read_by_window(struct sacct_request *request)
 {
 	struct run_collector *const collector = &request->assembly.collector;
-	struct window_reading reading = {
-		.request = request, .whole.since = UNKNOWN, .often_requeued.since = UNKNOWN};
+	struct window_reading reading = {.request = request,
+					 .deferred = deferred_jobs_for(request)};
 
 	collector->context = &reading;
-	const bool done =
-		list_or_survey(&reading) && (request->selection->terms.enough ||
-					     (read_deferred(&reading, &reading.whole) &&
-					      read_deferred(&reading, &reading.often_requeued)));
+	const bool done = list_or_survey(&reading) && (request->selection->terms.enough ||
+						       deferred_jobs_read(&reading.deferred));
 
 	collector->skip = NULL;
-	numbers_free(&reading.awaited);
-	numbers_free(&reading.asked);
-	forget_deferred(&reading);
+	deferred_jobs_clear(&reading.deferred);
 	return done;
 }

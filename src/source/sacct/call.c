@@ -196,21 +196,3 @@ bool sacct_call(struct sacct_request *request, const struct words *filters)
 		assembly_end_text(&request->assembly);
 	return result == ATTEMPT_DONE;
 }
-
-bool sacct_call_for_ids(struct sacct_request *request, const struct words *ids)
-{
-	bool done = true;
-
-	for (size_t first = 0; done && first < ids->count && !request->assembly.collector.stopped;
-	     first += SACCT_IDS_AT_ONCE) {
-		const size_t left = ids->count - first;
-		const struct words batch = {.items = ids->items + first,
-					    .count = left < SACCT_IDS_AT_ONCE ? left
-									      : SACCT_IDS_AT_ONCE};
-		struct words filters = {0};
-		sacct_add_list(&filters, "--jobs=", &batch);
-		done = sacct_call(request, &filters);
-		words_free(&filters);
-	}
-	return done;
-}
