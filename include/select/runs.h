@@ -14,5 +14,7 @@
  */
 size_t runs_choose(struct job *rows, size_t count, const struct selection *selection,
 		   struct arena *arena);
+/* Whether a run that is stored as failed could have been requeued at `moment` or later. */
+bool run_may_be_requeued_from(const struct job *run, amount moment);
 
 #endif

@@ -16,6 +16,12 @@ static bool same_owner_and_task(const struct job *a, const struct job *b)
 	return same_owner(a, b) && a->array_id == b->array_id && a->het_id == b->het_id;
 }
 
+bool run_may_be_requeued_from(const struct job *run, amount moment)
+{
+	return run->state != STATE_COMPLETED && run->started &&
+	       moment - run->end <= REQUEUE_AFTER_END_WITHIN;
+}
+
 /* Whether `later` is another run of `earlier`, and not another job that reuses its id. */
 static bool continues(const struct job *earlier, const struct job *later)
 {
@@ -24,8 +30,8 @@ static bool continues(const struct job *earlier, const struct job *later)
 	const amount pause = later->submit - earlier->end;
 	if (state_may_continue(earlier->state))
 		return unknown_or_at_most(pause, DAY);
-	return later->earlier_runs > 0 || (earlier->state != STATE_COMPLETED && earlier->started &&
-					   pause >= 0 && pause <= REQUEUE_AFTER_END_WITHIN);
+	return later->earlier_runs > 0 ||
+	       (pause >= 0 && run_may_be_requeued_from(earlier, later->submit));
 }
 
 /* Makes `later` the whole job so far. Before 23.11 a later segment repeats the job's start. */

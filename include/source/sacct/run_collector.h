@@ -1,6 +1,7 @@
 /*
  * sacct prints a job's runs far apart, so each job is held for a while in case another run
- * follows: until the end if Slurm requeued it, else until megabytes of other jobs have passed.
+ * follows: until the end if Slurm requeued it, else until megabytes of other jobs have passed
+ * and, if it failed and there is room, until the text has reached its end time.
  * What another command, with other columns, says about the job in that while is joined to it.
  */
 #ifndef JEFF_SOURCE_SACCT_RUN_COLLECTOR_H
@@ -27,6 +28,9 @@ struct run_collector {
 	struct held_queue recent;
 	struct held_queue unfinished;
 	size_t bytes;
+	/* Jobs that failed, but may have been requeued after the latest submit time in the text. */
+	struct held_queue failed;
+	size_t failed_bytes;
 	size_t released;
 	struct arena arena;
 	struct named_jobs named;

@@ -7,7 +7,8 @@
 #include "source/sacct/fields.h"
 #include "source/sacct/join.h"
 
-enum { HELD_BYTES = 8 * 1024 * 1024, BUCKETS = 32768, JOBS_BETWEEN_PAUSES = 4096 };
+enum { HELD_BYTES = 8 * 1024 * 1024, FAILED_BYTES = HELD_BYTES / 4 };
+enum { BUCKETS = 32768, JOBS_BETWEEN_PAUSES = 4096 };
 /* Further clusters share one number, so that no text can make the search for a name slow. */
 enum { CLUSTER_LIMIT = 255 };
 
@@ -324,6 +325,31 @@ static inline __attribute__((always_inline)) void prefetch(const struct held *he
 		__builtin_prefetch((const char *)held->last + at);
 }
 
+/* sacct lists runs by submit time, and a requeue counts as a submission. */
+static void release_unless_awaited(struct run_collector *collector, struct held *held,
+				   amount reached)
+{
+	if (state_may_continue(held->last->state)) {
+		enqueue(&collector->unfinished, held);
+	} else if (run_may_be_requeued_from(held->last, reached) &&
+		   collector->failed_bytes + held->bytes <= FAILED_BYTES) {
+		enqueue(&collector->failed, held);
+		collector->failed_bytes += held->bytes;
+	} else {
+		release(collector, held);
+	}
+}
+
+static void reconsider_one_failed(struct run_collector *collector, amount reached)
+{
+	struct held *const held = dequeue(&collector->failed);
+
+	if (held) {
+		collector->failed_bytes -= held->bytes;
+		release_unless_awaited(collector, held, reached);
+	}
+}
+
 void run_collector_add(struct run_collector *collector, const struct job *job, uint64_t columns,
 		       bool steps_only)
 {
@@ -359,10 +385,8 @@ void run_collector_add(struct run_collector *collector, const struct job *job, u
 		held = dequeue(&collector->recent);
 		collector->bytes -= held->bytes;
 		prefetch(collector->recent.oldest);
-		if (state_may_continue(held->last->state))
-			enqueue(&collector->unfinished, held);
-		else
-			release(collector, held);
+		reconsider_one_failed(collector, job->submit);
+		release_unless_awaited(collector, held, job->submit);
 	}
 }
 
@@ -370,9 +394,11 @@ void run_collector_flush(struct run_collector *collector)
 {
 	for (struct held *held; (held = dequeue(&collector->unfinished));)
 		release(collector, held);
+	for (struct held *held; (held = dequeue(&collector->failed));)
+		release(collector, held);
 	for (struct held *held; (held = dequeue(&collector->recent));)
 		release(collector, held);
-	collector->bytes = 0;
+	collector->bytes = collector->failed_bytes = 0;
 }
 
 bool run_collector_finish(struct run_collector *collector, struct error *error)
