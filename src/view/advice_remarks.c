@@ -282,20 +282,16 @@ static void describe_why_memory_stays(const struct row *row, struct buffer *out)
 				   : "one run is too little evidence to ask for much less memory");
 }
 
-/* The finding says that CPUs were idle, so a request that keeps them needs a reason. */
+/* The finding says that CPUs were idle, so a request that keeps them needs a reason, unless
+ * the finding gave one. */
 static void describe_why_cpus_stay(const struct row *row, struct buffer *out)
 {
 	const struct evidence *const evidence = &row->requirement.evidence;
 	amount needed = 0;
 
 	if (!findings_include(&row->findings, REMARK_IDLE_CPUS) ||
+	    !ran_to_its_end(&row->assessment) || !surely_has_idle_cpus(&row->assessment) ||
 	    differ(row->advice.next.cpus, row->advice.asked.cpus))
-		return;
-	if (timed_out(&row->assessment) && may_lack_killed_program(&row->assessment))
-		buffer_add_item(
-			out, "; ",
-			"Slurm may not have counted the CPU time of a program that it killed");
-	if (!ran_to_its_end(&row->assessment))
 		return;
 	for (size_t i = 0; i < evidence->class_count; i++)
 		needed = larger(needed, evidence->classes[i].needed_cpus);

@@ -67,5 +67,21 @@ assert_contains 'and the report says why' "$(timed_out 04:00:00 '')" 'a program 
 assert_contains 'samples that agree with it do' "$(timed_out 04:00:00 cpu=04:00:00,mem=20G --advise)" --cpus-per-task=1
 assert_contains 'as does just one busy CPU' "$(timed_out 09:55:00 '' --advise)" --cpus-per-task=1
 
+# killed_step JOB_STATE [OPTION]: the same, where the script went on after its srun was killed.
+killed_step() {
+	printf '%s\n' 'JobID|State|Elapsed|Timelimit|AllocCPUS|NNodes|NTasks|TotalCPU|ReqMem|MaxRSS' \
+		"7|$1|10:00:00|12:00:00|16|1||04:00:00|32Gn|" "7.batch|$1|10:00:00||16|1|1|00:00:01|32Gn|20M" \
+		'7.0|CANCELLED|09:59:00||16|1|1|03:59:59|32Gn|20G' | if_it_works "$JEFF" --from-sacct - "${@:2}" 2>/dev/null
+}
+for option in --advise '--advise --same-input'; do
+	# shellcheck disable=SC2086 # two words
+	assert_matches "a killed step of a job that completed lowers none either: $option" "$(killed_step COMPLETED $option)" '^--mem=[0-9]+G --time=[0-9:]+$'
+done
+for state in COMPLETED CANCELLED; do
+	assert_matches "the finding of a $state job has that doubt" "$(killed_step $state)" 'Idle CPUs: [^;]* a program that it killed'
+done
+run "$JEFF" --from-sacct <(seff_text 7 1 2.00 12.50 | sed 's/COMPLETED/TIMEOUT/; s/Utilized: 04:00:00/Utilized: 00:24:00/; s/100.00%/10.00%/')
+assert_contains "as has seff's text, which never has samples" "$out" 'a program that it killed'
+
 run "$JEFF" --from-sacct <(seff_text 7 1 15.00 93.75 | sed 's/COMPLETED/OUT_OF_MEMORY/; s/ (16.*//') --advise
 assert_matches "seff's text of a kill for memory leads to --patch" "$status $err" '^5 .*needs more memory.*--patch'

@@ -7,8 +7,6 @@
 
 /* It ran to its end, at one size, and the record of its usage is whole. */
 bool shows_whole_need(const struct assessment *assessment);
-/* A killed step's CPU time may lack the program that was running, and no sample says otherwise. */
-bool may_lack_killed_program(const struct assessment *assessment);
 /* It timed out while at work, so it still shows how many CPUs that work can use. */
 bool timed_out_at_work(const struct assessment *assessment);
 struct run_evidence run_evidence_of(const struct assessment *assessment,

@@ -40,5 +40,7 @@ bool gpus_were_judged(const struct assessment *assessment);
 /* They stayed low while every CPU was busy. */
 bool has_starved_gpus(const struct assessment *assessment);
 bool has_idle_cpus(const struct assessment *assessment);
+/* And no CPU time can have been lost with a program that Slurm killed. */
+bool surely_has_idle_cpus(const struct assessment *assessment);
 
 #endif

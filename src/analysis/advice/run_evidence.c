@@ -13,27 +13,10 @@ bool shows_whole_need(const struct assessment *assessment)
 	       !assessment->job->resized;
 }
 
-bool may_lack_killed_program(const struct assessment *assessment)
-{
-	const struct job *const job = assessment->job;
-
-	/* A part of the CPU time would hardly come to just one busy CPU. */
-	if (needed_cpus(assessment) == 1 &&
-	    busy_cpus(assessment) >= assessment->policy->whole_cpu_from / 100)
-		return false;
-	for (size_t i = 0; i < job->step_count; i = job_next_unusual(job, i)) {
-		const struct step *const step = JOB_STEP(job, i);
-		if (step->state == STATE_CANCELLED && step->id != STEP_EXTERN &&
-		    !known(step->sampled_cpu.total))
-			return true;
-	}
-	return false;
-}
-
 bool timed_out_at_work(const struct assessment *assessment)
 {
 	return timed_out(assessment) && !ran_out_of_memory(assessment) &&
-	       !may_have_hung(assessment) && !may_lack_killed_program(assessment);
+	       !may_have_hung(assessment);
 }
 
 /* A short run has few samples, and may have been a trial or have found nothing to do. */
@@ -73,7 +56,7 @@ static amount cpus_shown_to_do(const struct assessment *assessment, amount asked
 	if (!can_be_sized(assessment) ||
 	    !(shows_whole_need(assessment) || timed_out_at_work(assessment)))
 		return 0;
-	return has_idle_cpus(assessment) ? smaller(needed_cpus(assessment), asked) : asked;
+	return surely_has_idle_cpus(assessment) ? smaller(needed_cpus(assessment), asked) : asked;
 }
 
 struct run_evidence run_evidence_of(const struct assessment *assessment,

@@ -147,7 +147,7 @@ struct sizing sizing_for_same_input(const struct assessment *assessment,
 	sizing.other_cpus = sizing.same_cpus;
 	if (shape->may_be_one_task &&
 	    (run.may_lower || (!job->array_id && timed_out_at_work(assessment))) &&
-	    has_idle_cpus(assessment) && cpus < asked->cpus) {
+	    surely_has_idle_cpus(assessment) && cpus < asked->cpus) {
 		sizing.other_cpus.cpus = cpus;
 		sizing.other_cpus.time = size_time(&run, cpus);
 	}

@@ -114,6 +114,13 @@ void describe_idle_cpus(const struct assessment *assessment, struct buffer *out)
 	const bool several_tasks =
 		assessment->usage.tasks > 1 || assessment->usage.peaks.steps_at_once > 1;
 
+	if (!surely_has_idle_cpus(assessment)) {
+		phrase(out,
+		       "Slurm counted only {x} of {n} as busy, but may have missed the CPU time of "
+		       "a program that it killed",
+		       busy, usable);
+		return;
+	}
 	if (!mostly_waited && needed_cpus(assessment) == 1 && !several_tasks) {
 		phrase(out, "{n} of {n} did no work, so the program looks single-threaded",
 		       usable - 1, usable);

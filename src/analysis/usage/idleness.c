@@ -192,3 +192,30 @@ bool has_idle_cpus(const struct assessment *assessment)
 	return usable > 1 && unused >= assessment->policy->whole_cpu_from / 100 &&
 	       usable - unused < part_of(assessment->policy->idle_cpus_below, usable);
 }
+
+/* Without samples, the CPU time of a killed step may lack the program that was running. */
+static bool has_unsampled_kill(const struct assessment *assessment)
+{
+	const struct job *const job = assessment->job;
+
+	if (!job->step_count)
+		return job->state == STATE_TIMEOUT || job->state == STATE_CANCELLED;
+	for (size_t i = 0; i < job->step_count; i = job_next_unusual(job, i)) {
+		const struct step *const step = JOB_STEP(job, i);
+
+		if (step->state == STATE_CANCELLED && step->id != STEP_EXTERN &&
+		    !known(step->sampled_cpu.total) &&
+		    unknown_or_above(step->elapsed, assessment->policy->sampled_within))
+			return true;
+	}
+	return false;
+}
+
+bool surely_has_idle_cpus(const struct assessment *assessment)
+{
+	/* A part of the CPU time would hardly come to just one busy CPU. */
+	const bool one_busy = needed_cpus(assessment) == 1 &&
+			      busy_cpus(assessment) >= assessment->policy->whole_cpu_from / 100;
+
+	return has_idle_cpus(assessment) && (one_busy || !has_unsampled_kill(assessment));
+}
