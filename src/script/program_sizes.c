@@ -348,6 +348,10 @@ void program_sizes_read_name(struct commands *commands, const char *text, const 
 		   !starts_with(at, "SLURM_ARRAY_TASK_ID")) {
 		if (!commands->array_extent_line && at[variable_length(at)] != '=')
 			commands->array_extent_line = line;
+	} else if (follows(text, at, "%") && strncasecmp(at, "maxcore ", strlen("maxcore ")) == 0) {
+		/* ORCA's memory for each process, in an input that the script writes. */
+		if (!follows_the_job(at + strlen("maxcore ")))
+			commands_fix_memory(commands, FIXED_BY_SIZE, line);
 	} else if (starts_with(at, "shm") && follows(text, at, "/dev/")) {
 		commands_fix_memory(commands, FIXED_BY_FILES_IN_MEMORY, line);
 	} else {

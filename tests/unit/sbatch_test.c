@@ -158,6 +158,8 @@ static void only_what_may_run_fixes_the_request(void **state)
 		{"java -XX:MaxHeapSize=28g a", MEMORY},
 		{"sort --buffer-size=20G", MEMORY},
 		{"cp index /dev/shm", MEMORY},
+		{"cat >a.inp <<END\n%MaxCore 3000\nEND\norca a.inp", MEMORY},
+		{"g16 <<END\n%mem=16GB\nEND", MEMORY},
 		{"work -t $((SLURM_CPUS_PER_TASK-1))", CPUS},
 		{"work -t $(( ${SLURM_CPUS_PER_TASK:-1} / parts ))", CPUS},
 		{"all=$SLURM_CPUS_ON_NODE\nwork -t $(expr $all - 2)", CPUS},
