@@ -274,6 +274,11 @@ static void describe_why_memory_stays(const struct row *row, struct buffer *out)
 	else
 		buffer_add(out,
 			   "only a job that is known to have completed shows that less would do");
+	if (!out->length &&
+	    worst_peak(&row->assessment, &row->requirement.shape) >=
+		    part_of(row->assessment.policy->lower_memory_below, row->advice.asked.memory))
+		buffer_add(out, "with its tasks placed otherwise on the nodes, the job could need "
+				"all of its memory");
 	if (!out->length && !row->requirement.same_input && !is_one_task_of_many(&row->assessment))
 		buffer_add(out,
 			   row->requirement.evidence.runs > 1

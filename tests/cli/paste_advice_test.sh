@@ -85,3 +85,12 @@ assert_contains "as has seff's text, which never has samples" "$out" 'a program 
 
 run "$JEFF" --from-sacct <(seff_text 7 1 15.00 93.75 | sed 's/COMPLETED/OUT_OF_MEMORY/; s/ (16.*//') --advise
 assert_matches "seff's text of a kill for memory leads to --patch" "$status $err" '^5 .*needs more memory.*--patch'
+
+# The script and its one task held 5G each, and a node may get just one CPU, with 4G.
+run "$JEFF" --from-sacct - <<'END'
+JobID|State|Elapsed|Timelimit|AllocCPUS|NNodes|NTasks|TotalCPU|ReqMem|MaxRSS
+7|COMPLETED|10:00:00|12:00:00|16|2||6-10:00:00|4Gc|
+7.batch|COMPLETED|10:00:00||8|1|1|09:00:01|4Gc|5G
+7.0|COMPLETED|09:59:00||16|2|1|6-00:59:59|4Gc|5G
+END
+assert_contains 'memory that stays for the placing of tasks says so' "$out" 'Not lowered: with its tasks placed otherwise'
