@@ -73,7 +73,7 @@ unblock_queries() {
 during_query() {
 	hold_listing
 	block_queries
-	([ -n "$line" ] && await "select count(*) from $SESSIONS and state like 'Waiting for table%'" && "$@") &
+	([ -n "$line" ] && await "select count(*) > 0 from $SESSIONS and state like 'Waiting for table%'" && "$@") &
 	local meddler=$!
 	finish_listing
 	wait "$meddler"
