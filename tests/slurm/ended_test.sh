@@ -10,13 +10,14 @@ use_jeff
 COLUMNS_COMPARED=JobID,User,JobName,Partition,State,NNodes,AllocCPUS,Elapsed,AllocMem,MaxRSS,MemUsed,TotalCPU
 
 # by_sacct JOB: those columns, worked out from sacct's lines. sacct cuts each step's CPU time to milliseconds.
+# Samples that all found no memory came too early to measure any.
 by_sacct() {
 	sacct -nP --noconvert -j "$1" -o JobID,User,JobName,Partition,State,NNodes,AllocCPUS,ElapsedRaw,AllocTRES,MaxRSS,TRESUsageInTot,TotalCPU |
 		awk -F'|' -v OFS='|' '
 		function memory(tres) { return match(tres, /(^|,)mem=[0-9]+/) ? substr(tres, RSTART, RLENGTH) : "" }
 		function number(text) { gsub(/[^0-9]/, "", text); return text }
 		function larger(a, b) { return b != "" && (a == "" || b + 0 > a + 0) ? b : a }
-		function finish() { if (job) print job, rss, used, cpu }
+		function finish() { if (job) print job, rss, (used + 0 ? used : ""), cpu }
 		$1 !~ /\./ {
 			finish()
 			sub(/ .*/, "", $5)
