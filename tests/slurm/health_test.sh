@@ -15,8 +15,9 @@ jobs=()
 # start NAME 'SBATCH OPTIONS' 'SCRIPT': the script waits until it is being watched.
 start() { jobs+=("$(submit user1 "-J $1 -t 30 --mem=200M $2" "until [ -e go ]; do sleep 0.2; done; $3")"); }
 
-# It reaches its limit after 50 seconds.
-start leaks '' 'load 600 1 600 0.1 & load 0 400 600 1 100'
+# It is half full after 40 seconds, and dies after 80. One late answer from sstat makes growth look uneven for as long as
+# the span that is judged, so the time between must be well above that span.
+start leaks '' 'load 600 1 600 0.1 & load 0 400 600 1 160'
 start hangs '' 'load 1 50 600 0.5'
 start steady '' 'load 600 120 600 0.1'
 start fills-at-once '' 'load 600 180 600 0.1'
@@ -52,4 +53,4 @@ assert_equal "only the hung job is called stalled" "$(named stalled)" hangs
 assert_matches "the report says for how long" "$(grep -m1 '^Stalled' reports)" '^Stalled: for [0-9]+ (seconds|minute)'
 read -r held left < <(grep -m1 -oP '^Growing memory: .* to \K[0-9.]+ MB .* limit of 200.00 MB in about [0-9]+ second' reports |
 	awk '{ print $1, $(NF - 1) }')
-assert_near "and the time until the limit, at 4 MB a second" "$left" "(200 - ${held:-0}) / 4" 8
+assert_near "and the time until the limit, at 2.5 MB a second" "$left" "(200 - ${held:-0}) / 2.5" 12
