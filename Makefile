@@ -177,7 +177,9 @@ UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
 UNIT_SUPPORT := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
 UNIT_TESTS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(UNIT_SOURCES))
 CLI_TESTS = $(sort $(wildcard tests/cli/*_test.sh))
-SLURM_TESTS = $(sort $(wildcard tests/slurm/*_test.sh))
+# The longest start first, so that none is left to run alone at the end.
+LONGEST = $(patsubst %,tests/slurm/%_test.sh,advice packages snakemake mail rounds)
+SLURM_TESTS = $(LONGEST) $(filter-out $(LONGEST),$(sort $(wildcard tests/slurm/*_test.sh)))
 # This builds a jeff of its own, so the sanitizers would see nothing in it.
 UNSANITIZED_TESTS = tests/cli/reader_reach_test.sh
 SUBMAKE = $(MAKE) --no-print-directory
@@ -185,7 +187,9 @@ ALL_CORES = $(if $(filter -j%,$(MAKEFLAGS)),,-j"$$(nproc)")
 IN_BUILD = BUILD='$(abspath $(BUILD))'
 SANITIZERS = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
-SANITIZED = BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' HARDENING=-fPIE
+# Linked this way jeff starts a quarter sooner, and the tests start it thousands of times.
+SANITIZED = BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZERS)' HARDENING= \
+	LINK_HARDENING='-no-pie -Wl,--as-needed $(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)'
 
 demo:
 	@tests/lib/packages.sh build database

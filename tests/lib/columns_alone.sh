@@ -10,7 +10,10 @@ alone_agree() {
 	mapfile -t names < <(columns_for "$2")
 	show+=(--delimiter "$separator")
 	"${show[@]}" --format "$(IFS=, && echo "${names[*]}")" >"${scratch:?}/together" 2>"$scratch/err"
-	for name in "${names[@]}"; do "${show[@]}" --format "$name"; done >"$scratch/alone" 2>"$scratch/err"
+	# The search for leaks takes a third of so short a run, so it is left to the run of all columns.
+	for name in "${names[@]}"; do
+		ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 "${show[@]}" --format "$name"
+	done >"$scratch/alone" 2>"$scratch/err"
 	assert_equal "$1" "$(awk -F"$separator" '
 		FILENAME == ARGV[1] { rows = FNR; columns = NF; for (i = 1; i <= NF; i++) cell[FNR, i] = $i; next }
 		{ row = seen % rows + 1; column = int(seen / rows) + 1; seen++ }
